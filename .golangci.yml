@@ -1,0 +1,93 @@
+version: "2"
+run:
+  build-tags: [e2e]
+  timeout: 15m
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - misspell
+    - nilerr
+    - noctx
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
+        - name: error-naming
+        - name: error-return
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unexported-return
+        - name: var-naming
+    # The import rules of docs/architecture.md.
+    depguard:
+      rules:
+        catalog:
+          list-mode: lax
+          files: ["**/catalog/**", "!$test"]
+          allow: [countersign/catalog]
+          deny: [{pkg: countersign/, desc: catalog stands alone}]
+        policy:
+          list-mode: lax
+          files: ["**/policy/**", "!$test"]
+          allow: [countersign/policy]
+          deny: [{pkg: countersign/, desc: policy stands alone}]
+        gitwriter:
+          list-mode: lax
+          files: ["**/gitwriter/**", "!$test"]
+          allow: [countersign/gitwriter]
+          deny: [{pkg: countersign/, desc: gitwriter stands alone}]
+        workflow:
+          list-mode: lax
+          files: ["**/portal/*.go", "!$test"]
+          allow: [countersign/catalog, countersign/policy, countersign/gitwriter, countersign/portal/proposal, countersign/portal/inventory, countersign/portal/audit, countersign/portal/store]
+          deny: [{pkg: countersign/, desc: the workflow knows nothing of HTTP or pages}]
+        proposal:
+          list-mode: lax
+          files: ["**/portal/proposal/**", "!$test"]
+          allow: [countersign/catalog, countersign/policy, countersign/gitwriter]
+          deny: [{pkg: countersign/, desc: a proposal needs no database}]
+        index-and-audit:
+          list-mode: lax
+          files: ["**/portal/inventory/**", "**/portal/audit/**", "!$test"]
+          allow: [countersign/catalog, countersign/policy, countersign/gitwriter, countersign/portal/store]
+          deny: [{pkg: countersign/, desc: these sit below the workflow}]
+        store:
+          list-mode: lax
+          files: ["**/portal/store/**", "!$test"]
+          allow: [countersign/migrations]
+          deny: [{pkg: countersign/, desc: the store knows only its migrations}]
+        edges:
+          list-mode: lax
+          files: ["**/portal/web/**", "**/portal/api/**", "**/portal/auth/**", "**/portal/notify/**", "**/views/**", "!$test"]
+          deny:
+            - {pkg: countersign/portal/store, desc: go through the workflow}
+            - {pkg: countersign/portal/inventory, desc: go through the workflow}
+            - {pkg: gorm.io, desc: go through the workflow}
+  exclusions:
+    generated: lax
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
