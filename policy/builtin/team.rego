@@ -1,0 +1,35 @@
+package countersign
+
+deny contains {
+	"rule": "team.membership",
+	"message": sprintf("%s is not a member of team %s.", [author_name(author), input.team]),
+	"field": "team",
+	"fix": "Choose one of your own teams, or ask a member of this one to make the request.",
+} if {
+	some author in input.authors
+	not input.team in author.teams
+}
+
+deny contains {
+	"rule": "team.membership",
+	"message": "The request has no author.",
+	"field": "team",
+	"fix": "Sign in as a member of the team.",
+} if count(input.authors) == 0
+
+author_name(author) := author.email if author.email != ""
+
+else := author.id
+
+deny contains {
+	"rule": "quota.exceeded",
+	"message": sprintf("Team %s has reached its quota of %d resources in %s.", [input.team, quota, input.environment]),
+	"fix": "Delete a resource that you no longer need, or ask the platform team to raise the quota.",
+	"waivable": true,
+} if {
+	input.action == "create"
+	input.inventory.total >= quota
+}
+
+# to_number makes a quota that is not a number an error; >= would compare it by type.
+quota := to_number(object.get(data.settings.team_quotas, input.team, data.settings.quota))

@@ -1,0 +1,149 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A credentialPattern recognises one kind of credential.
+type credentialPattern struct {
+	kind string
+	// hints are lower-case fragments, one of which every match contains. They
+	// spare ordinary text the regular expression.
+	hints   []string
+	pattern *regexp.Regexp
+	// accept, if set, judges the pattern's first group.
+	accept func(value string) bool
+}
+
+const secretWords = `password|passwd|passphrase|pwd|secret|token|api[_-]?key|(?:secret|access|private|account)[_-]?key`
+
+var (
+	secretHints = []string{"pass", "pwd", "secret", "token", "key"}
+	secretName  = regexp.MustCompile(`(?i)(?:` + secretWords + `)$`)
+	placeholder = regexp.MustCompile(`(?i)^(?:[$<{%\[(].*|[*x.•…_-]+|arn:.*|https?://.*|true|false|null|none|yes|no|required|optional|enabled|disabled|redacted|password|pass|secret|token)$`)
+)
+
+var credentialPatterns = []credentialPattern{
+	{"private key", []string{"private key", "putty-user"}, regexp.MustCompile(`-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-\d`), nil},
+	{"AWS access key", []string{"akia", "asia", "abia", "acca"}, regexp.MustCompile(`(?:^|[^A-Z0-9])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?:$|[^A-Z0-9])`), nil},
+	{"GitHub token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, regexp.MustCompile(`gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,}`), nil},
+	{"GitLab token", []string{"glpat-", "gldt-", "glrt-", "glptt-", "glcbt-", "gloas-"}, regexp.MustCompile(`gl(?:pat|dt|rt|ptt|cbt|oas)-[\w-]{20,}`), nil},
+	{"Slack token", []string{"xox", "xapp-", "hooks.slack.com"}, regexp.MustCompile(`(?:xox[abeprs]|xapp)-\d[\w-]{9,}|hooks\.slack\.com/services/T\w+/B\w+/\w{16,}`), nil},
+	{"Google API key", []string{"aiza"}, regexp.MustCompile(`AIza[\w-]{35}`), nil},
+	{"Stripe key", []string{"k_live_"}, regexp.MustCompile(`[sr]k_live_[A-Za-z0-9]{16,}`), nil},
+	{"JSON Web Token", []string{"eyj"}, regexp.MustCompile(`eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.`), nil},
+	{"URL with a password", []string{"://"}, regexp.MustCompile(`://[^\s/:@"']*:([^\s/@"]+)@[\w\[]`), isLiteral},
+	{"AWS secret key", []string{""}, regexp.MustCompile(`(?:^|[\s"'=:,;(` + "`" + `])([A-Za-z0-9/+]{40})(?:$|[\s"',;.)` + "`" + `])`), looksRandom},
+	{"authorization header", []string{"bearer ", "basic "}, regexp.MustCompile(`(?i)(?:\bbearer|authorization: *basic) +([\w.~+/=-]{16,})`), looksChosen},
+	{"password or token", secretHints, regexp.MustCompile(`(?i)(?:` + secretWords + `)=["']?([^\s"'&;,]{4,})`), isLiteral},
+	// In prose a word follows the colon, and in an ARN (secret:name) no space does.
+	{"password or token", secretHints, regexp.MustCompile(`(?i)(?:` + secretWords + `)(?:["']? *= *|["'] *: *|: +| is +)["']?([^\s"',;]{6,})`), looksChosen},
+	{"password or token", []string{"password:"}, regexp.MustCompile(`(?i)(?:^|\s)password:([^\s"',;]{6,})`), looksChosen},
+}
+
+// FindCredential reports whether text holds a key, token or password, and of which kind.
+func FindCredential(text string) (kind string, found bool) {
+	lower := strings.ToLower(text)
+	for _, p := range credentialPatterns {
+		hinted := slices.ContainsFunc(p.hints, func(hint string) bool { return strings.Contains(lower, hint) })
+		if hinted && p.matches(text) {
+			return p.kind, true
+		}
+	}
+	return "", false
+}
+
+func (p credentialPattern) matches(text string) bool {
+	if p.accept == nil {
+		return p.pattern.MatchString(text)
+	}
+	// Resume at the end of the value, because its delimiter may open the next match.
+	for {
+		at := p.pattern.FindStringSubmatchIndex(text)
+		if at == nil {
+			return false
+		}
+		if p.accept(text[at[2]:at[3]]) {
+			return true
+		}
+		text = text[at[3]:]
+	}
+}
+
+// isLiteral tells a value from a stand-in such as ${PASSWORD} or ****.
+func isLiteral(value string) bool { return !placeholder.MatchString(value) }
+
+var nameLike = regexp.MustCompile(`^(?:[a-z][a-z0-9]*(?:[-_/.][a-z0-9]+)+|[A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)+)$`)
+
+// looksChosen tells a password from a word, a ticket or the name of a secret.
+func looksChosen(value string) bool {
+	value = strings.TrimRight(value, ".)?!:")
+	return isLiteral(value) && !nameLike.MatchString(value) &&
+		strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!@#$%^&+")
+}
+
+// looksRandom tells base64 from a commit hash, a path or a CamelCase action
+// name, whose lower-case letters come in words.
+func looksRandom(value string) bool {
+	var upper, lower, inWords, run int
+	for _, r := range value + " " {
+		if unicode.IsLower(r) {
+			lower++
+			run++
+			continue
+		}
+		if unicode.IsUpper(r) {
+			upper++
+		}
+		if run >= 3 {
+			inWords += run
+		}
+		run = 0
+	}
+	return upper >= 6 && lower >= 6 && (upper >= 12 || inWords*4 < lower*3)
+}
+
+// A credential says where one was found. It never holds the value.
+type credential struct {
+	Field string `json:"field"`
+	Kind  string `json:"kind"`
+}
+
+// findCredentials searches a JSON value, map keys included.
+func findCredentials(field string, value any) []credential {
+	var found []credential
+	switch value := value.(type) {
+	case string:
+		if kind, ok := FindCredential(value); ok {
+			found = append(found, credential{field, kind})
+		}
+	case []any:
+		for i, item := range value {
+			found = append(found, findCredentials(fmt.Sprintf("%s[%d]", field, i), item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			found = append(found, findInEntry(field, key, value[key])...)
+		}
+	}
+	return found
+}
+
+func findInEntry(parent, key string, value any) []credential {
+	// A path through such a key would repeat the credential, so name its parent.
+	if kind, ok := FindCredential(key); ok {
+		return []credential{{parent, kind}}
+	}
+	field := strings.TrimPrefix(parent+"."+key, ".")
+	found := findCredentials(field, value)
+	text, _ := value.(string)
+	if len(found) == 0 && len(text) >= 6 && !strings.Contains(text, " ") && secretName.MatchString(key) && looksChosen(text) {
+		return []credential{{field, "password or token"}}
+	}
+	return found
+}
