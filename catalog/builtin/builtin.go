@@ -1,0 +1,9 @@
+// Package builtin holds the templates that ship with Countersign.
+package builtin
+
+import "embed"
+
+// FS has one folder for each template at its root.
+//
+//go:embed */*
+var FS embed.FS

@@ -1,0 +1,84 @@
+package catalog
+
+// Team is who a resource belongs to.
+type Team struct{ Name, Namespace string }
+
+// Environment is where a resource goes, with the operator's variables for it.
+type Environment struct {
+	Name      string
+	Variables map[string]string
+}
+
+// Scope is everything that rendering depends on. Inputs come from Check.
+type Scope struct {
+	Inputs      Answers
+	Team        Team
+	Environment Environment
+}
+
+// Rendered is what a template makes of a scope.
+type Rendered struct {
+	// Name is the name answer: safe as a path segment and inert in a commit subject.
+	Name string
+	// Summary is a plain sentence or two for approvers.
+	Summary string
+	// Files are sorted by path.
+	Files      []File
+	Entries    []Entry
+	Objects    []Object
+	Identities []Identity
+	Outputs    []Output
+	// Variables are the environment's variables that the template read.
+	Variables map[string]string
+}
+
+// File is a whole file that a resource owns.
+type File struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+}
+
+// EntryOp is how an entry goes into a shared file.
+type EntryOp string
+
+const (
+	// EntryAdd makes the value an item of the list at the key.
+	EntryAdd EntryOp = "add"
+	// EntrySet makes the value the value at the key.
+	EntrySet EntryOp = "set"
+)
+
+// Entry is a resource's part of a file that it shares with others.
+type Entry struct {
+	Path string   `json:"path"`
+	Key  []string `json:"key"`
+	// Value is YAML text.
+	Value string  `json:"value"`
+	Op    EntryOp `json:"op"`
+	// Seed is the file's content if it does not exist yet.
+	Seed string `json:"seed,omitempty"`
+	// Keep means that other resources rely on the entry too, so it outlives this one.
+	Keep bool `json:"keep,omitempty"`
+}
+
+// Object is one YAML document that is a mapping. The names are empty where it
+// is not a Kubernetes object.
+type Object struct {
+	Path, APIVersion, Kind, Namespace, Name string
+
+	Body map[string]any
+}
+
+// Identity is a name that only one resource can hold.
+type Identity struct {
+	// Key is equal for two identities exactly when the cloud takes them for one.
+	Key       string `json:"key"`
+	Label     string `json:"label"`
+	HoldsData bool   `json:"holds_data,omitempty"`
+}
+
+// Output is something that the requester needs afterwards, such as an ARN.
+type Output struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
