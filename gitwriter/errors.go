@@ -12,7 +12,18 @@ var (
 	ErrStale = errors.New("the branch has moved")
 	// ErrUnrelated means that a commit is not on the first-parent chain of another.
 	ErrUnrelated = errors.New("the commit is not in the branch's history")
+	// ErrUnknownCommit means that a commit is not in the clone.
+	ErrUnknownCommit = errors.New("the commit has not been fetched")
+	// ErrDamaged means that a read should be repeated after a Fetch.
+	ErrDamaged = errors.New("the local clone is damaged, and the next fetch replaces it")
 )
+
+// StaleError is an ErrStale that names the branch.
+type StaleError struct{ Branch string }
+
+func (e *StaleError) Error() string { return fmt.Sprintf("branch %s has moved", e.Branch) }
+
+func (e *StaleError) Unwrap() error { return ErrStale }
 
 // PathError means that a path is unsafe, or holds something other than a readable file.
 type PathError struct{ Path, Reason string }

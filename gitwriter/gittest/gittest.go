@@ -93,6 +93,7 @@ func (r *Remote) Hook(name, script string) {
 		script = "#!/bin/sh\n" + script
 	}
 	dir := filepath.Join(r.Path, "hooks")
+	r.Git("config", "core.hooksPath", "hooks") // over any that the user has set
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		r.t.Fatal(err)
 	}

@@ -1,0 +1,98 @@
+package gitwriter
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Verify checks that a commit differs from its first parent by exactly the step,
+// modes included. A shared file also passes if a forge's text merge put an added
+// item elsewhere in its list. Any other difference is a *MismatchError.
+func (r *Repository) Verify(commit SHA, s Step) error {
+	info, err := r.CommitInfo(commit)
+	if err != nil {
+		return err
+	}
+	if len(info.Parents) == 0 {
+		return &MismatchError{"it has no parent"}
+	}
+	diffs, err := Apply(r.Tree(info.Parents[0]), s)
+	if err != nil {
+		return asMismatch(err)
+	}
+	changed, err := r.changedFiles(info.Parents[0], commit)
+	if err != nil {
+		return err
+	}
+	tree := r.Tree(commit)
+	for _, want := range diffs {
+		got, touched := changed[want.Path]
+		if !touched {
+			return &MismatchError{fmt.Sprintf("it leaves %q as it was", want.Path)}
+		}
+		delete(changed, want.Path)
+		if err := verifyFile(tree, want, got, s); err != nil {
+			return err
+		}
+	}
+	if len(changed) > 0 {
+		return &MismatchError{fmt.Sprintf("it also changes %q", slices.Min(slices.Collect(maps.Keys(changed))))}
+	}
+	return nil
+}
+
+func verifyFile(tree Tree, want FileDiff, got difference, s Step) error {
+	content, exists, err := tree.ReadFile(want.Path)
+	switch {
+	case err != nil:
+		return asMismatch(err)
+	case want.New == nil && !exists:
+		return nil
+	case want.New == nil:
+		return &MismatchError{fmt.Sprintf("it does not delete %q", want.Path)}
+	case !exists:
+		return &MismatchError{fmt.Sprintf("it deletes %q", want.Path)}
+	case got.after.Mode != modeAfter(got.before):
+		return &MismatchError{fmt.Sprintf("it gives %q the mode %o", want.Path, uint32(got.after.Mode))}
+	case content == *want.New, want.Shared && onlyPlacedElsewhere(want, content, s.Entries):
+		return nil
+	}
+	return &MismatchError{fmt.Sprintf("it gives %q other content", want.Path)}
+}
+
+// asMismatch tells a step that does not fit from a clone that cannot be read.
+func asMismatch(err error) error {
+	if errors.As(err, new(*OutdatedError)) || errors.As(err, new(*EntryError)) || errors.As(err, new(*PathError)) {
+		return &MismatchError{err.Error()}
+	}
+	return err
+}
+
+// onlyPlacedElsewhere holds if both texts have the same lines, and are
+// identical once the added items are taken out of their lists again.
+func onlyPlacedElsewhere(diff FileDiff, got string, edits []EntryEdit) bool {
+	want := *diff.New
+	if !slices.Equal(sortedLines(want), sortedLines(got)) {
+		return false
+	}
+	for _, edit := range edits {
+		if edit.Path != diff.Path || edit.Op != OpAdd {
+			continue
+		}
+		edit.Op = OpRemove
+		var errWant, errGot error
+		want, errWant = edit.apply(want)
+		got, errGot = edit.apply(got)
+		if errWant != nil || errGot != nil {
+			return false
+		}
+	}
+	return want == got
+}
+
+func sortedLines(text string) []string {
+	return slices.Sorted(strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
+}
