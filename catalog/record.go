@@ -1,10 +1,16 @@
 package catalog
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"path"
 	"strings"
+
+	"countersign/catalog/internal/tree"
 )
 
 const (
@@ -75,3 +81,81 @@ func IsRecordPath(path string) bool {
 
 // Path is where the record lives.
 func (r Record) Path() string { return RecordPath(r.Environment, r.Template, r.Name) }
+
+// Marshal writes the record as YAML. Equal records give equal text.
+func (r Record) Marshal() (string, error) {
+	r.Format = RecordFormat
+	if err := r.validate(); err != nil {
+		return "", fmt.Errorf("cannot write the record: %w", err)
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return "", fmt.Errorf("cannot write the record: %w", err)
+	}
+	value, err := tree.ReadJSON(data)
+	if err != nil {
+		return "", fmt.Errorf("cannot write the record: %w", err)
+	}
+	fields, _ := value.(tree.Map)
+	fields[0].Comment = []string{" Written by Countersign. To change this resource, make a request in the portal."}
+	for i := range fields {
+		if fields[i].Key == "inputs" {
+			fields[i].Value = map[string]any(r.Inputs) // JSON would turn the number 2.0 into the integer 2
+		}
+	}
+	return tree.YAML(fields), nil
+}
+
+// ParseRecord reads what Marshal wrote.
+func ParseRecord(content string) (Record, error) {
+	documents, err := tree.ReadYAML([]byte(content))
+	if err != nil {
+		return Record{}, damaged(err)
+	}
+	if len(documents) != 1 {
+		return Record{}, damaged(errors.New("it must hold exactly one YAML document"))
+	}
+	fields, _ := tree.Plain(tree.Value(documents[0], tree.Resolved)).(map[string]any)
+	switch format, _ := fields["format"].(int64); {
+	case format > RecordFormat:
+		return Record{}, fmt.Errorf("the record has format %d, and this version of Countersign reads up to %d; upgrade Countersign", format, RecordFormat)
+	case format < 1:
+		return Record{}, damaged(errors.New("it has no format number"))
+	}
+	var record Record
+	decoder := json.NewDecoder(strings.NewReader(tree.JSON(fields)))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&record); err != nil {
+		return Record{}, damaged(errors.New(strings.TrimPrefix(err.Error(), "json: ")))
+	}
+	record.Inputs, _ = fields["inputs"].(map[string]any)
+	if err := record.validate(); err != nil {
+		return Record{}, damaged(err)
+	}
+	return record, nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("the record is damaged: %w; restore it from the repository's history", cause)
+}
+
+// validate vouches for the paths that deleting the resource would touch.
+func (r Record) validate() error {
+	errs := []error{
+		checkName("name", r.Name), checkName("template", r.Template),
+		checkName("team", r.Team), checkName("environment", r.Environment),
+	}
+	for _, f := range r.Files {
+		errs = append(errs, checkPath(f.Path))
+		if f.SHA256 == "" {
+			errs = append(errs, fmt.Errorf("the file %q has no sha256", f.Path))
+		}
+	}
+	for _, e := range r.Entries {
+		errs = append(errs, checkPath(e.Path))
+		if len(e.Key) == 0 || e.Value == "" || e.Op != EntryAdd && e.Op != EntrySet {
+			errs = append(errs, fmt.Errorf("the entry in %q needs a key, a value and an op of add or set", e.Path))
+		}
+	}
+	return cmp.Or(errs...)
+}

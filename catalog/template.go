@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 )
 
@@ -24,6 +25,8 @@ type Template struct {
 	// Schema is the inputs' JSON Schema, with its keys in the author's order.
 	Schema    json.RawMessage
 	Variables []Variable
+
+	plan plan
 }
 
 // PolicyFile is a Rego file in a template's folder, with its path in that folder.
@@ -34,6 +37,8 @@ type Variable struct {
 	Name, Description string
 	// Default is nil if the environment must set the variable.
 	Default *string
+
+	pattern *regexp.Regexp
 }
 
 // Kind is the type of a field's answer.
@@ -73,6 +78,15 @@ type Field struct {
 	Fields []*Field
 	// Item describes each item of a list or value of a map.
 	Item *Field
+
+	// rules are the schema's constraints on the answer, and key those on a map's keys.
+	rules []rule
+	key   *Field
+	// needs are siblings without which the field may not be given.
+	needs []*Field
+	// trims is set where the answer has a fixed form, so spaces around it mean nothing.
+	trims     bool
+	holdsJSON bool
 }
 
 // Choice is one allowed answer.

@@ -1,0 +1,68 @@
+## Managed by Countersign. To change it, make a request in the portal.
+apiVersion: iam.services.k8s.aws/v1alpha1
+kind: Role
+metadata:
+  name: ${{ inputs.name }}
+  namespace: ${{ team.namespace }}
+  labels: ${{ labels }}
+  annotations:
+    kubernetes.io/description: ${{ inputs.description }}
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+    # Said outright, since a namespace or the controller can default to retain.
+    services.k8s.aws/deletion-policy: delete
+spec:
+  name: ${{ inputs.name }}
+  # AWS takes 1000 characters of Latin-1. The annotation keeps the text as typed.
+  description:
+    $if: ${{ has(inputs.description) }}
+    $then: >-
+      ${{ regex.replace(
+      inputs.description.substring(0, size(inputs.description) < 1000 ? size(inputs.description) : 1000),
+      r'[^\t\n\r\x20-\x7E\xA1-\xFF]', '?') }}
+  maxSessionDuration: ${{ inputs.max_session_seconds }}
+  permissionsBoundary: ${{ environment.permissions_boundary }}
+  assumeRolePolicyDocument:
+    $json:
+      Version: "2012-10-17"
+      Statement:
+        - $if: ${{ has(inputs.service_account) }}
+          Effect: Allow
+          Principal:
+            Federated: ${{ iam }}:${{ environment.account }}:oidc-provider/${{ environment.oidc_provider }}
+          Action: sts:AssumeRoleWithWebIdentity
+          Condition:
+            StringEquals:
+              ${{ environment.oidc_provider }}:sub: system:serviceaccount:${{ team.namespace }}:${{ inputs.service_account }}
+              ${{ environment.oidc_provider }}:aud: sts.amazonaws.com
+        - $if: ${{ has(inputs.trusted_account) }}
+          Effect: Allow
+          Principal:
+            AWS: ${{ iam }}:${{ inputs.trusted_account }}:root
+          Action: sts:AssumeRole
+          Condition:
+            $if: ${{ has(inputs.external_id) }}
+            StringEquals:
+              sts:ExternalId: ${{ inputs.external_id }}
+  inlinePolicies:
+    $if: ${{ has(inputs.statements) || has(inputs.policy_json) }}
+    statements:
+      $if: ${{ has(inputs.statements) }}
+      $json:
+        Version: "2012-10-17"
+        Statement:
+          $for: ${{ inputs.statements }}
+          $as: statement
+          $do:
+            Effect: ${{ statement.effect }}
+            Action: ${{ statement.actions }}
+            Resource: ${{ statement.resources }}
+    pasted:
+      $if: ${{ has(inputs.policy_json) }}
+      $then: ${{ indentJSON(inputs.policy_json) }}
+  tags:
+    - key: countersign/team
+      value: ${{ team.name }}
+    - key: countersign/environment
+      value: ${{ environment.name }}
+    - key: managed-by
+      value: countersign

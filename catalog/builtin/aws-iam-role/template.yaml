@@ -1,0 +1,174 @@
+title: IAM role
+description: An AWS role for a workload or another account, within the company's permissions boundary.
+category: Access
+keywords: [aws, iam, role, irsa, permissions, policy, service account, ack]
+version: 1
+
+variables:
+  account:
+    description: The 12-digit ID of the AWS account.
+    pattern: ^[0-9]{12}$
+  partition:
+    description: The AWS partition, such as aws or aws-cn.
+    default: aws
+  oidc_provider:
+    description: The host and path of the cluster's OIDC issuer, without https:// or a final slash.
+    pattern: ^[^:/\s]+(/[^/\s]+)*$
+  permissions_boundary:
+    description: The ARN of the managed policy that bounds every requested role.
+    pattern: ^arn:[^:]+:iam::[^:]+:policy/\S+$
+
+inputs:
+  type: object
+  required: [name]
+  x-question: Who may assume it
+  oneOf:
+    - required: [service_account]
+    - required: [trusted_account]
+  dependentRequired:
+    external_id: [trusted_account]
+  properties:
+    name:
+      type: string
+      title: Name
+      description: The role's name in AWS, unique in the account.
+      x-placeholder: orders-worker
+      maxLength: 64
+      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+      x-message: must have only lower-case letters, digits and hyphens, and cannot start or end with a hyphen
+      x-immutable: AWS cannot rename a role.
+    description:
+      type: string
+      title: Description
+      description: What the role is for. Approvers and your team see this.
+      x-multiline: true
+    service_account:
+      type: string
+      title: Service account
+      description: A Kubernetes service account in your team's namespace.
+      x-placeholder: orders-worker
+      maxLength: 253
+      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+      x-message: must be the name alone, without a namespace or wildcard, in lower-case letters, digits, hyphens and dots
+    trusted_account:
+      type: string
+      title: Trusted account
+      description: Another AWS account, whose administrators then decide who may use the role.
+      x-placeholder: "444455556666"
+      pattern: ^[0-9]{12}$
+      x-message: must be an AWS account ID of exactly 12 digits
+    external_id:
+      type: string
+      title: External ID
+      description: With a trusted account only. The ID that a third party must present to assume the role.
+      minLength: 2
+      maxLength: 1224
+      pattern: ^[A-Za-z0-9_+=,.@:/-]+$
+      x-message: must have only letters, digits and the characters _+=,.@:/-
+    statements:
+      type: array
+      title: Statements
+      description: What the role may do. Name each action and each resource.
+      maxItems: 100
+      items:
+        type: object
+        title: Statement
+        required: [actions, resources]
+        properties:
+          effect:
+            type: string
+            title: Effect
+            enum: [Allow, Deny]
+            default: Allow
+          # Policy judges actions and resources, so that it can explain a refusal.
+          actions:
+            type: array
+            title: Actions
+            minItems: 1
+            items:
+              type: string
+              title: Action
+              x-placeholder: sqs:ReceiveMessage
+              x-code: true
+              pattern: ^.+$
+              x-message: must be one line, and not empty
+          resources:
+            type: array
+            title: Resources
+            minItems: 1
+            items:
+              type: string
+              title: Resource
+              x-placeholder: arn:aws:sqs:eu-west-1:111122223333:order-events
+              x-code: true
+              pattern: ^.+$
+              x-message: must be one line, and not empty
+    policy_json:
+      type: string
+      title: Policy JSON
+      description: A whole policy document, in place of the statements or beside them. Use it for conditions.
+      format: json-object
+      x-multiline: true
+      x-code: true
+    max_session_seconds:
+      type: integer
+      title: Longest session in seconds
+      description: From 3600 (an hour) to 43200 (12 hours).
+      minimum: 3600
+      maximum: 43200
+      default: 3600
+      x-advanced: true
+
+let:
+  iam: "arn:${{ environment.partition }}:iam:"
+  arn: ${{ iam }}:${{ environment.account }}:role/${{ inputs.name }}
+  trusted: >-
+    ${{ has(inputs.service_account)
+    ? 'the service account ' + team.namespace + '/' + inputs.service_account
+    : 'the AWS account ' + inputs.trusted_account + (has(inputs.external_id) ? ', with an external ID,' : '') }}
+  statements: >-
+    ${{ !has(inputs.statements) ? []
+    : [size(inputs.statements) == 1 ? 'one statement' : string(size(inputs.statements)) + ' statements'] }}
+  permissions: "${{ statements + (has(inputs.policy_json) ? ['a pasted policy'] : []) }}"
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: ${{ team.name }}
+    countersign/environment: ${{ environment.name }}
+
+summary: >-
+  An IAM role, ${{ inputs.name }}, in account ${{ environment.account }}, that ${{ trusted }} may assume.
+  ${{ size(permissions) == 0 ? 'It has no permissions.' : 'Its permissions come from ' + permissions.join(' and ') + '.' }}
+
+files:
+  - source: role.yaml
+    path: ${{ environment.name }}/${{ team.name }}/aws-iam-role-${{ inputs.name }}.yaml
+
+entries:
+  - path: ${{ environment.name }}/${{ team.name }}/kustomization.yaml
+    key: [resources]
+    add: aws-iam-role-${{ inputs.name }}.yaml
+    seed: &kustomization
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: ${{ environment.name }}/kustomization.yaml
+    key: [resources]
+    add: ${{ team.name }}
+    seed: *kustomization
+    keep: true
+
+identities:
+  - kind: aws-iam-role
+    scope:
+      - ${{ environment.partition }}
+      - ${{ environment.account }}
+    name: ${{ inputs.name }}
+    ignore_case: true
+    label: IAM role ${{ inputs.name }} in ${{ environment.account }}
+
+outputs:
+  - label: Role ARN
+    value: ${{ arn }}
+  - if: ${{ has(inputs.service_account) }}
+    label: Annotation for the service account
+    value: "eks.amazonaws.com/role-arn: ${{ arn }}"

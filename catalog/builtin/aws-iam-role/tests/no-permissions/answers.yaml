@@ -1,0 +1,2 @@
+name: orders-identity
+service_account: orders-api

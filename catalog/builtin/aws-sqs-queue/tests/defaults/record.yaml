@@ -1,0 +1,51 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: order-events
+template: aws-sqs-queue
+version: 1
+team: payments
+environment: dev
+inputs:
+  dead_letter: false
+  fifo: false
+  name: order-events
+  retention_seconds: 345600
+  visibility_timeout_seconds: 30
+variables:
+  account: "111122223333"
+  partition: aws
+  region: eu-west-1
+files:
+  - path: dev/payments/aws-sqs-queue-order-events.yaml
+    sha256: abdd1fa328ac6ccc979ba943053509456f2e0e2586ce85624841df23239cf6ca
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: aws-sqs-queue-order-events.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: aws-sqs-queue/aws/111122223333/eu-west-1/order-events
+    label: SQS queue order-events in 111122223333/eu-west-1
+    holds_data: true
+  - key: kubernetes/dev/sqs.services.k8s.aws/Queue/payments/order-events
+    label: Kubernetes Queue payments/order-events in dev
+outputs:
+  - label: Queue URL
+    value: https://sqs.eu-west-1.amazonaws.com/111122223333/order-events
+  - label: Queue ARN
+    value: arn:aws:sqs:eu-west-1:111122223333:order-events

@@ -1,0 +1,123 @@
+package builtin_test
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"countersign/catalog"
+	"countersign/catalog/builtin"
+)
+
+var update = flag.Bool("update", false, "rewrite each test case's expected files")
+
+func scope(inputs catalog.Answers) catalog.Scope {
+	return catalog.Scope{
+		Inputs: inputs,
+		Team:   catalog.Team{Name: "payments", Namespace: "payments"},
+		Environment: catalog.Environment{Name: "dev", Variables: map[string]string{
+			"account":              "111122223333",
+			"region":               "eu-west-1",
+			"oidc_provider":        "oidc.eks.eu-west-1.amazonaws.com/id/EXAMPLE",
+			"permissions_boundary": "arn:aws:iam::111122223333:policy/team-boundary",
+			"postgres_provider":    "default",
+		}},
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func shipped(t testing.TB, name string) *catalog.Template {
+	t.Helper()
+	return must(catalog.LoadTemplate(os.DirFS(name), name))(t)
+}
+
+func render(t testing.TB, template *catalog.Template, raw catalog.Answers) (catalog.Scope, *catalog.Rendered) {
+	t.Helper()
+	inputs, errs := template.Check(raw)
+	if len(errs) > 0 {
+		t.Fatal(errs)
+	}
+	return scope(inputs), must(template.Render(scope(inputs)))(t)
+}
+
+// eachCase renders every tests/*/answers.yaml.
+func eachCase(t *testing.T, test func(t *testing.T, dir string, rendered *catalog.Rendered, record catalog.Record)) {
+	t.Helper()
+	for _, template := range must(catalog.Load(builtin.FS))(t).Templates() {
+		cases := must(fs.Glob(builtin.FS, template.Name+"/tests/*/answers.yaml"))(t)
+		if len(cases) == 0 || template.Readme == "" {
+			t.Errorf("%s needs tests and a README", template.Name)
+		}
+		for _, path := range cases {
+			t.Run(filepath.Dir(path), func(t *testing.T) {
+				s, rendered := render(t, template, must(catalog.ParseAnswers(must(fs.ReadFile(builtin.FS, path))(t)))(t))
+				test(t, filepath.Dir(path), rendered, catalog.NewRecord(template, s, rendered))
+			})
+		}
+	}
+}
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCasesRenderTheirExpectedFiles(t *testing.T) {
+	eachCase(t, func(t *testing.T, dir string, rendered *catalog.Rendered, record catalog.Record) {
+		got := map[string]string{"record.yaml": must(record.Marshal())(t)}
+		var objects []catalog.Object
+		for _, f := range rendered.Files {
+			got["expected/"+f.Path] = f.Content
+			objects = append(objects, must(catalog.ParseObjects(f.Path, f.Content))(t)...)
+		}
+		if *update {
+			for path, content := range got {
+				writeFile(t, filepath.Join(dir, path), content)
+			}
+		}
+		want := map[string]string{}
+		for _, path := range append(must(fs.Glob(os.DirFS(dir), "expected/*/*/*"))(t), "record.yaml") {
+			want[path] = string(must(os.ReadFile(filepath.Join(dir, path)))(t))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("files differ (-expected +rendered):\n%s", diff)
+		}
+		if diff := cmp.Diff(objects, rendered.Objects); diff != "" {
+			t.Errorf("policy would not see what is written (-written +seen):\n%s", diff)
+		}
+		if diff := cmp.Diff(record, must(catalog.ParseRecord(got["record.yaml"]))(t)); diff != "" {
+			t.Errorf("the record does not read back:\n%s", diff)
+		}
+	})
+}
+
+func BenchmarkCheckAndRender(b *testing.B) {
+	for _, c := range [][2]string{{"aws-sqs-queue", "fifo-with-dead-letters"}, {"aws-iam-role", "service-account"}, {"postgres-user", "write"}} {
+		template := shipped(b, c[0])
+		raw := must(catalog.ParseAnswers(must(os.ReadFile(filepath.Join(c[0], "tests", c[1], "answers.yaml")))(b)))(b)
+		b.Run(c[0], func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				render(b, template, raw)
+			}
+		})
+	}
+}

@@ -1,0 +1,125 @@
+title: PostgreSQL user
+description: A login with read or write access to one database. Its password goes to a Secret in your namespace.
+category: Databases
+keywords: [postgres, postgresql, database, db, user, login, sql, crossplane]
+version: 1
+
+variables:
+  postgres_provider:
+    description: The name of provider-sql's ClusterProviderConfig for the server.
+  postgres_server:
+    description: A name for the server. Environments that share one must give the same name.
+    default: ""
+
+inputs:
+  type: object
+  required: [name, database]
+  properties:
+    name:
+      type: string
+      title: Name
+      description: The login's name in PostgreSQL, unique on the server.
+      x-placeholder: orders_app
+      maxLength: 63
+      pattern: ^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$
+      x-message: must have only lower-case letters, digits, underscores and hyphens, and start and end with a letter or digit
+      # The provider takes over a role that already exists, and drops it on deletion.
+      not:
+        pattern: ^(postgres|public|none|rdsadmin|rdsrepladmin|rdstopmgr|azuresu|(pg_|rds_|azure_|cloudsql|alloydb).*)$
+        x-message: is reserved by PostgreSQL or its host. Choose another
+      x-immutable: A new name would be a different login.
+    description:
+      type: string
+      title: Description
+      description: What the user is for. Approvers and your team see this.
+      x-multiline: true
+    database:
+      type: string
+      title: Database
+      description: The name of a database that already exists on the server.
+      x-placeholder: orders
+      # PostgreSQL allows 63 characters, and the group role adds :write.
+      maxLength: 57
+      pattern: ^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$
+      x-message: must have only lower-case letters, digits, underscores and hyphens, and start and end with a letter or digit
+      x-immutable: The provider would leave the grants on the old database in place.
+    access:
+      type: string
+      title: Access
+      oneOf:
+        - {const: read, title: Read}
+        - {const: write, title: Read and write}
+      default: read
+    connection_limit:
+      type: integer
+      title: Connection limit
+      description: How many connections the user may hold at once.
+      minimum: 1
+      maximum: 500
+      default: 20
+      x-advanced: true
+
+let:
+  object: ${{ inputs.name.replace('_', '-') }}
+  secret: ${{ object }}-postgres
+  # No user's name holds a colon, so no request can take over a group role.
+  group: ${{ inputs.database }}:${{ inputs.access }}
+  server: >-
+    ${{ has(environment.postgres_server) ? environment.postgres_server
+    : environment.name + '/' + environment.postgres_provider }}
+  provider:
+    kind: ClusterProviderConfig
+    name: ${{ environment.postgres_provider }}
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: ${{ team.name }}
+    countersign/environment: ${{ environment.name }}
+
+summary: >-
+  A PostgreSQL login, ${{ inputs.name }}, that can ${{ inputs.access == 'write' ? 'read and write' : 'read' }}
+  the tables of the database ${{ inputs.database }}.
+  Its password goes to the Secret ${{ team.namespace }}/${{ secret }}.
+
+files:
+  - source: user.yaml
+    path: ${{ environment.name }}/${{ team.name }}/postgres-user-${{ inputs.name }}.yaml
+
+entries:
+  - path: ${{ environment.name }}/${{ team.name }}/kustomization.yaml
+    key: [resources]
+    add: postgres-user-${{ inputs.name }}.yaml
+    seed: &kustomization
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: ${{ environment.name }}/kustomization.yaml
+    key: [resources]
+    add: ${{ team.name }}
+    seed: *kustomization
+    keep: true
+
+identities:
+  - kind: postgres-role
+    scope:
+      - ${{ server }}
+    name: ${{ inputs.name }}
+    label: PostgreSQL user ${{ inputs.name }} on ${{ server }}
+  # The provider writes this Secret, so no other resource may.
+  - kind: kubernetes
+    scope:
+      - ${{ environment.name }}
+      - ""
+      - Secret
+      - ${{ team.namespace }}
+    name: ${{ secret }}
+    label: Kubernetes Secret ${{ team.namespace }}/${{ secret }} in ${{ environment.name }}
+
+outputs:
+  - label: User name
+    value: ${{ inputs.name }}
+  - label: Database
+    value: ${{ inputs.database }}
+  - label: Connection Secret
+    value: ${{ secret }}
+  - label: Secret's namespace
+    value: ${{ team.namespace }}

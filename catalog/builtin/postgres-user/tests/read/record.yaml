@@ -1,0 +1,58 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: reporting
+template: postgres-user
+version: 1
+team: payments
+environment: dev
+inputs:
+  access: read
+  connection_limit: 20
+  database: orders
+  name: reporting
+variables:
+  postgres_provider: default
+  postgres_server: ""
+files:
+  - path: dev/payments/postgres-user-reporting.yaml
+    sha256: "9d272d2ce0da6c0eaf3da0dab7b40ffc035ff2d7b3e436ee1d9fdfd7146b4069"
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: postgres-user-reporting.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: postgres-role/dev%2Fdefault/reporting
+    label: PostgreSQL user reporting on dev/default
+  - key: kubernetes/dev//Secret/payments/reporting-postgres
+    label: Kubernetes Secret payments/reporting-postgres in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Role/payments/reporting
+    label: Kubernetes Role payments/reporting in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/reporting-connect
+    label: Kubernetes Grant payments/reporting-connect in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/reporting-read
+    label: Kubernetes Grant payments/reporting-read in dev
+outputs:
+  - label: User name
+    value: reporting
+  - label: Database
+    value: orders
+  - label: Connection Secret
+    value: reporting-postgres
+  - label: Secret's namespace
+    value: payments

@@ -1,0 +1,117 @@
+package catalog
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"countersign/catalog/internal/tree"
+)
+
+const maxTextBytes = 64 << 10
+
+// decimal is bounded so that no number is costly to read.
+var decimal = regexp.MustCompile(`^[-+]?([0-9]{1,400}(\.[0-9]{0,400})?|\.[0-9]{1,400})([eE][-+]?[0-9]{1,3})?$`)
+
+// scalar reads a single value as f's type. A problem is a sentence without its subject.
+func (f *Field) scalar(raw any) (value any, problem string) {
+	text, ok := tree.Text(raw)
+	switch {
+	case raw == nil:
+		return nil, "needs a value. Fill it in, or remove it."
+	case !ok:
+		return nil, "must be a single value, not a list or mapping. In YAML, put it in quotes or in a | block."
+	case len(text) > maxTextBytes:
+		return nil, "is longer than the limit of 64 KiB. Shorten it."
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return nil, "must be UTF-8 text without NUL characters. Type or paste it again."
+	}
+	if f.Kind != KindString || f.trims {
+		text = strings.TrimSpace(text)
+	}
+	switch f.Kind {
+	case KindBoolean:
+		value, problem = readBoolean(text)
+	case KindInteger:
+		value, problem = readInteger(text)
+	case KindNumber:
+		value, problem = readNumber(text)
+	default:
+		value = text
+		if f.holdsJSON {
+			problem = jsonProblem(text)
+		}
+	}
+	if f.Choices != nil {
+		return f.choose(value, text)
+	}
+	return value, problem
+}
+
+func readBoolean(text string) (any, string) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "y", "1":
+		return true, ""
+	case "false", "no", "off", "n", "0":
+		return false, ""
+	}
+	return nil, "must be true or false."
+}
+
+func readInteger(text string) (any, string) {
+	const notWhole = "must be a whole number, written with digits only."
+	if !decimal.MatchString(text) {
+		return nil, notWhole
+	}
+	number, ok := new(big.Rat).SetString(text)
+	switch {
+	case !ok || !number.IsInt():
+		return nil, notWhole
+	case !number.Num().IsInt64():
+		return nil, "has too many digits."
+	}
+	return number.Num().Int64(), ""
+}
+
+func readNumber(text string) (any, string) {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !decimal.MatchString(text) {
+		return nil, "must be a number, such as 2.5."
+	}
+	return number, ""
+}
+
+func jsonProblem(text string) string {
+	value, err := tree.ReadJSON([]byte(text))
+	if err != nil {
+		return fmt.Sprintf("has a mistake at %v.", err)
+	}
+	if _, ok := value.(tree.Map); !ok {
+		return "must be a JSON object, which starts with { (line 1, column 1)."
+	}
+	return ""
+}
+
+// choose finds the choice that was meant, in any letter case unless that would be a guess.
+func (f *Field) choose(value any, text string) (any, string) {
+	var (
+		similar []any
+		names   []string
+	)
+	for _, choice := range f.Choices {
+		if choice.Value == value {
+			return value, ""
+		}
+		name, _ := tree.Text(choice.Value)
+		if names = append(names, name); strings.EqualFold(name, text) {
+			similar = append(similar, choice.Value)
+		}
+	}
+	if len(similar) == 1 {
+		return similar[0], ""
+	}
+	return nil, "must be one of: " + strings.Join(names, ", ") + "."
+}

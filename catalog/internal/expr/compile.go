@@ -1,0 +1,145 @@
+package expr
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog/internal/source"
+	"countersign/catalog/internal/tree"
+)
+
+var (
+	directives  = []string{"$if", "$then", "$else", "$for", "$as", "$do", "$json", "$merge"}
+	wholeName   = regexp.MustCompile(`^\$\{\{\s*(\w+)\s*\}\}$`)
+	leadingZero = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
+)
+
+// Node compiles a subtree. A nil node is null.
+func (e Env) Node(n *yaml.Node) Node {
+	if n == nil {
+		return constant{}
+	}
+	if !strings.HasPrefix(n.ShortTag(), "!!") || n.ShortTag() == "!!binary" {
+		e.file.Errorf(n, "the tag %s would be lost; remove it, or quote the value", n.Tag)
+	}
+	switch n.Kind {
+	case yaml.MappingNode:
+		return e.directive(n)
+	case yaml.SequenceNode:
+		return e.Sequence(n.Content)
+	}
+	if name := wholeName.FindStringSubmatch(n.Value); name != nil && e.subtrees[name[1]] != nil {
+		return e.subtrees[name[1]]
+	}
+	if strings.Contains(n.Value, opening) {
+		return e.Text(n)
+	}
+	if n.Style == 0 && leadingZero.MatchString(n.Value) {
+		e.file.Errorf(n, "%s would lose its leading zero; quote it, or write the number in decimal", n.Value)
+	}
+	return constant{tree.Resolved(n)}
+}
+
+// Sequence compiles the items of a list or the documents of a file.
+func (e Env) Sequence(items []*yaml.Node) Node {
+	var s sequence
+	for _, item := range items {
+		s = append(s, e.Node(item))
+	}
+	return s
+}
+
+func (e Env) directive(n *yaml.Node) Node {
+	switch {
+	case find(n, "$if") != nil:
+		return e.choice(n)
+	case find(n, "$for") != nil:
+		return e.loop(n)
+	case find(n, "$json") != nil:
+		return asJSON{e.Node(e.file.Keys(n, []string{"$json"}, nil)["$json"])}
+	}
+	return e.mapping(n)
+}
+
+func find(mapping *yaml.Node, name string) *yaml.Node {
+	for key, value := range tree.Pairs(mapping) {
+		if key.Value == name {
+			return value
+		}
+	}
+	return nil
+}
+
+func (e Env) choice(n *yaml.Node) Node {
+	condition := e.Condition(find(n, "$if"))
+	if find(n, "$then") != nil {
+		keys := e.file.Keys(n, []string{"$if", "$then"}, []string{"$else"})
+		return choice{condition, e.Node(keys["$then"]), e.Node(keys["$else"])}
+	}
+	rest := *n
+	rest.Content = nil
+	for key, value := range tree.Pairs(n) {
+		if key.Value == "$if" {
+			rest.HeadComment += "\n" + key.HeadComment
+		} else {
+			rest.Content = append(rest.Content, key, value)
+		}
+	}
+	if len(rest.Content) == 0 {
+		e.file.Errorf(n, "$if has nothing to keep or drop; put keys or $then beside it")
+	}
+	return choice{condition, e.directive(&rest), constant{}}
+}
+
+func (e Env) loop(n *yaml.Node) Node {
+	keys := e.file.Keys(n, []string{"$for", "$as", "$do"}, nil)
+	if keys["$for"] == nil || keys["$as"] == nil {
+		return constant{}
+	}
+	over, itemType := e.Text(keys["$for"]), cel.DynType
+	if !over.is(types.ListKind) {
+		e.file.Errorf(keys["$for"], "$for must be one expression that gives a list; for a map, use keys(…)")
+	} else if parameters := over.resultType().Parameters(); len(parameters) == 1 {
+		itemType = parameters[0]
+	}
+	return loop{over, keys["$as"].Value, e.declare(keys["$as"], itemType).Node(keys["$do"])}
+}
+
+func (e Env) mapping(n *yaml.Node) Node {
+	m := mapping{at: e.file.At(n), comment: keptComment(n.HeadComment)}
+	for key, value := range tree.Pairs(n) {
+		p := pair{key: key.Value, value: e.Node(value), comment: keptComment(key.HeadComment)}
+		switch {
+		case strings.Contains(key.Value, opening):
+			p.keyText = e.String(key)
+		case key.Value == "$merge":
+			p.merges = true
+			if text, ok := p.value.(*Text); ok && !text.is(types.MapKind) && !text.is(types.StructKind) && !text.is(types.ListKind) {
+				e.file.Errorf(value, "$merge needs a mapping or a list of mappings")
+			}
+		case slices.Contains(directives, key.Value):
+			e.file.Errorf(key, "%s is out of place; write $if with $then and $else, or $for with $as and $do", key.Value)
+		case strings.HasPrefix(key.Value, "$"):
+			e.file.Errorf(key, "%s is not a directive; write ${{ '%[1]s' }} for a key of that name, or %s", key.Value, source.Suggest(key.Value, directives))
+		default:
+			m.own = append(m.own, key.Value)
+		}
+		m.pairs = append(m.pairs, p)
+	}
+	return m
+}
+
+// keptComment is the lines that start with ##, which are meant for the output's readers.
+func keptComment(comment string) (lines []string) {
+	for line := range strings.Lines(comment) {
+		if text, ok := strings.CutPrefix(strings.TrimSpace(line), "##"); ok {
+			lines = append(lines, text)
+		}
+	}
+	return lines
+}

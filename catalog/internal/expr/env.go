@@ -1,0 +1,180 @@
+// Package expr compiles YAML that holds CEL expressions, and evaluates it to
+// trees of values.
+package expr
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+	"cel.dev/cel-go/ext"
+	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog/internal/source"
+	"countersign/catalog/internal/tree"
+)
+
+// Identifier matches the names that an expression can use.
+var Identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+
+// Objects are closed sets of fields, by the name of their type.
+type Objects map[string]map[string]*cel.Type
+
+// Define adds an object type. Its value is a map[string]any, in which a missing
+// field is null, or a Lookup.
+func (o Objects) Define(name string, fields map[string]*cel.Type) *cel.Type {
+	name = "<" + name + ">" // or CEL would take inputs.group for the name of a type
+	o[name] = fields
+	return cel.ObjectType(name)
+}
+
+// Lookup is an object whose fields are found when they are read.
+type Lookup func(field string) (string, error)
+
+// provider shows Objects to CEL.
+type provider struct {
+	types.Provider
+	objects Objects
+}
+
+func (p provider) FindStructType(name string) (*types.Type, bool) {
+	if _, ok := p.objects[name]; ok {
+		return types.NewTypeTypeWithParam(cel.ObjectType(name)), true
+	}
+	return p.Provider.FindStructType(name)
+}
+
+func (p provider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
+	fieldType, ok := p.objects[name][field]
+	if !ok {
+		return p.Provider.FindStructFieldType(name, field)
+	}
+	get := func(target any) (any, error) {
+		if lookup, ok := target.(Lookup); ok {
+			return lookup(field)
+		}
+		object, _ := target.(map[string]any)
+		return object[field], nil
+	}
+	isSet := func(target any) bool {
+		value, err := get(target)
+		return err == nil && value != nil && value != ""
+	}
+	return &types.FieldType{Type: fieldType, GetFrom: get, IsSet: isSet}, true
+}
+
+// library is what every expression can call. Versions are pinned so that
+// upgrading CEL does not change what a template renders.
+var library = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(
+		cel.OptionalTypes(), cel.EnableIdentifierEscapeSyntax(),
+		ext.Strings(ext.StringsVersion(5)), ext.Lists(ext.ListsVersion(3)), ext.Regex(),
+		cel.Function("keys", cel.Overload("keys_map",
+			[]*cel.Type{cel.MapType(cel.StringType, cel.TypeParamType("V"))}, cel.ListType(cel.StringType),
+			cel.UnaryBinding(sortedKeys))),
+		cel.Function("indentJSON", cel.Overload("indent_json_string",
+			[]*cel.Type{cel.StringType}, cel.StringType, cel.UnaryBinding(indentJSON))),
+	)
+})
+
+func sortedKeys(value ref.Val) ref.Val {
+	var keys []string
+	for it := value.(traits.Mapper).Iterator(); it.HasNext() == types.True; {
+		key, ok := it.Next().(types.String)
+		if !ok {
+			return types.NewErr("the keys of a map must be strings")
+		}
+		keys = append(keys, string(key))
+	}
+	slices.Sort(keys)
+	return types.NewStringList(types.DefaultTypeAdapter, keys)
+}
+
+func indentJSON(text ref.Val) ref.Val {
+	value, err := tree.ReadJSON([]byte(text.(types.String)))
+	if err != nil {
+		return types.WrapErr(err)
+	}
+	return types.String(tree.JSON(value))
+}
+
+// Env is the names that expressions can use at one place in a template.
+type Env struct {
+	file    source.File
+	cel     *cel.Env
+	objects Objects
+	names   []string
+	// values and subtrees are the template's let names.
+	values   map[string]*Text
+	subtrees map[string]Node
+}
+
+// NewEnv declares the variables that each Run will be given.
+func NewEnv(file source.File, objects Objects, variables map[string]*cel.Type) (Env, error) {
+	base, err := library()
+	if err != nil {
+		return Env{}, err
+	}
+	options := []cel.EnvOption{cel.CustomTypeProvider(provider{base.CELTypeProvider(), objects})}
+	for name, variableType := range variables {
+		options = append(options, cel.Variable(name, variableType))
+	}
+	env, err := base.Extend(options...)
+	return Env{
+		file: file, cel: env, objects: objects, names: slices.Sorted(maps.Keys(variables)),
+		values: map[string]*Text{}, subtrees: map[string]Node{},
+	}, err
+}
+
+// In is the same names, for another file.
+func (e Env) In(file source.File) Env {
+	e.file = file
+	return e
+}
+
+// Let names a value or a subtree, which is evaluated only where it is used.
+func (e Env) Let(name, value *yaml.Node) Env {
+	if value.Kind != yaml.ScalarNode {
+		subtree := e.Node(value)
+		if e.isFree(name) {
+			e.subtrees[name.Value] = subtree
+		}
+		return e
+	}
+	text := e.Text(value)
+	if value.ShortTag() != "!!str" {
+		e.file.Errorf(value, "write a constant as an expression: ${{ %s }}", value.Value)
+	}
+	e.values[name.Value] = text
+	return e.declare(name, text.resultType())
+}
+
+func (e Env) isFree(name *yaml.Node) bool {
+	switch {
+	case !Identifier.MatchString(name.Value):
+		e.file.Errorf(name, "%q cannot be used in an expression; use letters, digits and underscores", name.Value)
+	case slices.Contains(e.names, name.Value) || e.subtrees[name.Value] != nil:
+		e.file.Errorf(name, "the name %q is already in use; choose another", name.Value)
+	default:
+		return true
+	}
+	return false
+}
+
+func (e Env) declare(name *yaml.Node, valueType *cel.Type) Env {
+	if !e.isFree(name) {
+		return e
+	}
+	env, err := e.cel.Extend(cel.Variable(name.Value, valueType))
+	if err != nil {
+		e.file.Errorf(name, "%v; choose another name", err)
+		return e
+	}
+	e.cel, e.names = env, append(slices.Clip(e.names), name.Value)
+	return e
+}

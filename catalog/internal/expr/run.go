@@ -1,0 +1,137 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+
+	"countersign/catalog/internal/tree"
+)
+
+// maxCost caps the work of one rendering, in CEL's units.
+const maxCost = 1_000_000
+
+var (
+	errCost = errors.New("the template went past the cost limit of 1,000,000; give fewer or shorter answers")
+	errSize = errors.New("the output is larger than the limit of 5 MiB; give fewer or shorter answers")
+)
+
+// Run is one rendering: its variables, and how much of the limits it has used.
+type Run struct {
+	variables map[string]any
+	lets      map[string]*Text
+	cost      uint64
+	size      int
+}
+
+// Run starts a rendering, which takes ownership of variables.
+func (e Env) Run(variables map[string]any) *Run {
+	return &Run{variables: variables, lets: e.values}
+}
+
+// ResolveName gives CEL a variable, evaluating a let value on first use.
+func (r *Run) ResolveName(name string) (any, bool) {
+	if value, ok := r.variables[name]; ok {
+		return value, true
+	}
+	text, ok := r.lets[name]
+	if !ok {
+		return nil, false
+	}
+	value, err := text.result(r)
+	if err != nil {
+		value = types.WrapErr(err)
+	}
+	r.variables[name] = value
+	return value, true
+}
+
+// Parent completes cel.Activation.
+func (r *Run) Parent() cel.Activation { return nil }
+
+func (r *Run) evaluate(at string, p part) (ref.Val, error) {
+	result, details, err := p.program.Eval(r)
+	if details != nil && details.ActualCost() != nil {
+		r.cost += *details.ActualCost()
+	}
+	if r.cost++; r.cost > maxCost {
+		err = errCost
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: ${{ %s }}: %w", at, p.text, err)
+	}
+	return result, nil
+}
+
+// grow counts output as it is made, so that a runaway loop stops early.
+func (r *Run) grow(bytes int) error {
+	if r.size += bytes + 2; r.size > 2*tree.MaxBytes { // a value can be counted on its way through a text too
+		return errSize
+	}
+	return nil
+}
+
+// native turns a result into a tree, dropping nulls and sorting keys.
+func (r *Run) native(result ref.Val, depth int) (any, error) {
+	if depth > tree.MaxDepth {
+		return nil, errors.New("the value is nested deeper than the limit of 32 levels")
+	}
+	text, _ := result.(types.String)
+	if err := r.grow(len(text)); err != nil {
+		return nil, err
+	}
+	switch v := result.(type) {
+	case types.Null:
+		return nil, nil
+	case types.String, types.Bool, types.Int, types.Uint:
+		return v.Value(), nil
+	case types.Double:
+		if math.IsInf(float64(v), 0) || math.IsNaN(float64(v)) {
+			return nil, errors.New("the result is not a finite number; check for a division by zero")
+		}
+		return float64(v), nil
+	case *types.Optional:
+		if !v.HasValue() {
+			return nil, nil
+		}
+		return r.native(v.GetValue(), depth)
+	case traits.Mapper:
+		return r.nativeMap(v, depth)
+	case traits.Lister:
+		list := []any{}
+		for it := v.Iterator(); it.HasNext() == types.True; {
+			item, err := r.native(it.Next(), depth+1)
+			if err != nil {
+				return nil, err
+			}
+			if item != nil {
+				list = append(list, item)
+			}
+		}
+		return list, nil
+	}
+	return nil, fmt.Errorf("a %s cannot go in a manifest; convert it with string()", result.Type().TypeName())
+}
+
+func (r *Run) nativeMap(m traits.Mapper, depth int) (any, error) {
+	values := map[string]any{}
+	for it := m.Iterator(); it.HasNext() == types.True; {
+		key, ok := it.Next().(types.String)
+		if !ok {
+			return nil, errors.New("the keys of a map must be strings")
+		}
+		value, err := r.native(m.Get(key), depth+1)
+		if err != nil {
+			return nil, err
+		}
+		if r.size += len(key); value != nil {
+			values[string(key)] = value
+		}
+	}
+	return tree.Sorted(values), nil
+}

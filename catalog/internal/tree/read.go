@@ -1,0 +1,197 @@
+package tree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode turns a file into UTF-8, following and dropping its byte order mark.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(text) {
+		return nil, &Error{Line: 1, Message: "this is not UTF-8 text; save the file as UTF-8"}
+	}
+	return text, nil
+}
+
+// ReadYAML parses the documents that are not empty. What it returns has no
+// aliases, merge keys or repeated keys. Every error is an *Error.
+func ReadYAML(data []byte) ([]*yaml.Node, error) {
+	if len(data) > MaxBytes {
+		return nil, &Error{Line: 1, Message: "the file is larger than the limit of 5 MiB"}
+	}
+	var (
+		documents []*yaml.Node
+		e         expander
+	)
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, syntaxError(err)
+		}
+		root, err := e.expand(document.Content[0], 1)
+		if err != nil {
+			return nil, err
+		}
+		if !IsNull(root) {
+			root.HeadComment = document.HeadComment + "\n" + root.HeadComment
+			documents = append(documents, root)
+		}
+	}
+}
+
+var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+func syntaxError(err error) *Error {
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	return &Error{Line: max(line, 1), Message: fmt.Sprintf(
+		"not valid YAML (%s); check the indentation, and quote any value that starts with * or holds \": \" or braces", parts[2])}
+}
+
+// expander replaces aliases with what they name, counting the size that results.
+type expander struct{ size int }
+
+func (e *expander) expand(n *yaml.Node, depth int) (*yaml.Node, error) {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if e.size += len(n.Value) + 1; e.size > MaxBytes {
+		return nil, &Error{Line: n.Line, Message: "aliases expand past the limit of 5 MiB; use fewer of them"}
+	}
+	if n.Kind == yaml.ScalarNode {
+		return n, nil
+	}
+	if depth > MaxDepth {
+		return nil, &Error{Line: n.Line, Message: tooDeep}
+	}
+	e.size += 2 * depth // what its indentation would take
+	expanded := *n
+	expanded.Content = make([]*yaml.Node, len(n.Content))
+	for i, child := range n.Content {
+		var err error
+		if expanded.Content[i], err = e.expand(child, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	if n.Kind == yaml.MappingNode {
+		return &expanded, mergeKeys(&expanded)
+	}
+	return &expanded, nil
+}
+
+const tooDeep = "nested deeper than the limit of 32 levels; flatten it"
+
+// mergeKeys checks a mapping's keys, and puts what each << names in its place.
+func mergeKeys(n *yaml.Node) error {
+	seen := make(map[string]bool, len(n.Content)/2)
+	for key := range Pairs(n) {
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			return &Error{Line: key.Line, Message: "a key must be text; quote a value that holds braces"}
+		case key.Tag == "!!merge":
+		case seen[key.Value]:
+			return &Error{Line: key.Line, Message: fmt.Sprintf("the key %.64q appears twice; remove one", key.Value)}
+		default:
+			seen[key.Value] = true
+		}
+	}
+	content := make([]*yaml.Node, 0, len(n.Content))
+	for key, value := range Pairs(n) {
+		if key.Tag != "!!merge" {
+			content = append(content, key, value)
+			continue
+		}
+		sources := []*yaml.Node{value}
+		if value.Kind == yaml.SequenceNode {
+			sources = value.Content
+		}
+		for _, source := range sources {
+			if source.Kind != yaml.MappingNode {
+				return &Error{Line: key.Line, Message: "<< merges mappings only; quote it to use it as a key"}
+			}
+			for k, v := range Pairs(source) {
+				if !seen[k.Value] {
+					seen[k.Value] = true
+					content = append(content, k, v)
+				}
+			}
+		}
+	}
+	n.Content = content
+	return nil
+}
+
+// Pairs yields a mapping's keys and values.
+func Pairs(n *yaml.Node) func(yield func(key, value *yaml.Node) bool) {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for i := 0; i+1 < len(n.Content) && yield(n.Content[i], n.Content[i+1]); i += 2 {
+		}
+	}
+}
+
+// IsNull reports whether a node is missing or null.
+func IsNull(n *yaml.Node) bool { return n == nil || n.ShortTag() == "!!null" }
+
+// Value converts a node from ReadYAML, leaving each scalar to scalar.
+func Value(n *yaml.Node, scalar func(*yaml.Node) any) any {
+	switch n.Kind {
+	case yaml.MappingNode:
+		m := make(Map, 0, len(n.Content)/2)
+		for key, value := range Pairs(n) {
+			m = append(m, Pair{Key: key.Value, Value: Value(value, scalar)})
+		}
+		return m
+	case yaml.SequenceNode:
+		list := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			list[i] = Value(item, scalar)
+		}
+		return list
+	}
+	return scalar(n)
+}
+
+// Resolved reads a scalar as YAML does. What JSON cannot hold, such as a date, stays text.
+func Resolved(n *yaml.Node) any {
+	switch n.ShortTag() {
+	case "!!null":
+		return nil
+	case "!!bool":
+		if b := false; n.Decode(&b) == nil {
+			return b
+		}
+	case "!!int":
+		if i := int64(0); n.Decode(&i) == nil {
+			return i
+		}
+		fallthrough
+	case "!!float":
+		if f := 0.0; n.Decode(&f) == nil && !math.IsInf(f, 0) && !math.IsNaN(f) {
+			return f
+		}
+	}
+	return n.Value
+}
+
+// AsTyped reads a scalar so that Text gives back exactly what was typed.
+func AsTyped(n *yaml.Node) any {
+	value := Resolved(n)
+	if text, ok := Text(value); ok && text != n.Value {
+		return n.Value
+	}
+	return value
+}

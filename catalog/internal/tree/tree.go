@@ -1,0 +1,125 @@
+// Package tree reads and writes YAML and JSON as trees of values, so that text
+// can never turn into structure. A value is nil, a string, bool, int64, float64,
+// json.Number, []any or Map; the writers also take map[string]any.
+package tree
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"unicode"
+)
+
+const (
+	// MaxDepth is how deeply collections may nest.
+	MaxDepth = 32
+	// MaxBytes bounds a document once its aliases are expanded.
+	MaxBytes = 5 << 20
+)
+
+// Map is a mapping that keeps its order.
+type Map []Pair
+
+// Pair is a key with its value, and the comment lines that go above it.
+type Pair struct {
+	Key     string
+	Value   any
+	Comment []string
+}
+
+// Sorted orders a mapping by key.
+func Sorted(m map[string]any) Map {
+	sorted := make(Map, 0, len(m))
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		sorted = append(sorted, Pair{Key: key, Value: m[key]})
+	}
+	return sorted
+}
+
+// Plain copies a value, turning each Map into a map[string]any and each number
+// into an int64 or float64 where that would be written with the same digits.
+func Plain(value any) any {
+	switch v := value.(type) {
+	case Map:
+		m := make(map[string]any, len(v))
+		for _, p := range v {
+			m[p.Key] = Plain(p.Value)
+		}
+		return m
+	case map[string]any:
+		return Plain(Sorted(v))
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = Plain(item)
+		}
+		return list
+	case json.Number:
+		if i, err := v.Int64(); err == nil && strconv.FormatInt(i, 10) == string(v) {
+			return i
+		}
+		if f, err := v.Float64(); err == nil && strconv.FormatFloat(f, 'f', -1, 64) == string(v) {
+			return f
+		}
+	}
+	return value
+}
+
+// Text spells a string, boolean or number, never with an exponent of its own.
+func Text(value any) (string, bool) {
+	switch v := value.(type) {
+	case string:
+		return v, true
+	case json.Number:
+		return string(v), true
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64), true
+	case bool, int, int64, uint64:
+		return fmt.Sprint(v), true
+	}
+	return "", false
+}
+
+// Error is a fault at a place in a text. Column is 0 where it is not known.
+type Error struct {
+	Line, Column int
+	Message      string
+}
+
+func (e *Error) Error() string {
+	if e.Column > 0 {
+		return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+}
+
+const brailleBlank = '\u2800'
+
+// visible reports whether someone reading a diff would see r for what it is.
+func visible(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return r >= ' ' && r != unicode.MaxASCII
+	}
+	return unicode.IsPrint(r) && r != brailleBlank &&
+		!unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// Depth is how many collections nest in a value.
+func Depth(value any) int {
+	deepest := 0
+	switch v := value.(type) {
+	case Map:
+		for _, p := range v {
+			deepest = max(deepest, Depth(p.Value))
+		}
+	case []any:
+		for _, item := range v {
+			deepest = max(deepest, Depth(item))
+		}
+	default:
+		return 0
+	}
+	return deepest + 1
+}

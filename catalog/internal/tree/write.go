@@ -1,0 +1,171 @@
+package tree
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxKeyBytes keeps under the 1024 characters that YAML allows a key on its value's line.
+const maxKeyBytes = 1000
+
+// YAML writes a value in block style, so that YAML 1.1 and 1.2 read it alike.
+// The YAML library's own writer leaves invisible characters unescaped.
+func YAML(value any) string {
+	var w writer
+	if !w.collection(value, "", "") {
+		return inline(value) + "\n"
+	}
+	return w.String()
+}
+
+type writer struct{ strings.Builder }
+
+func (w *writer) line(parts ...string) {
+	for _, part := range parts {
+		w.WriteString(part)
+	}
+	w.WriteByte('\n')
+}
+
+// collection writes a list or mapping that has items, and reports whether value
+// was one. lead stands in for indent on the first line, and may hold dashes.
+func (w *writer) collection(value any, lead, indent string) bool {
+	switch v := value.(type) {
+	case map[string]any:
+		return w.collection(Sorted(v), lead, indent)
+	case Map:
+		for _, p := range v {
+			w.pair(p, lead, indent)
+			lead = indent
+		}
+		return len(v) > 0
+	case []any:
+		for _, item := range v {
+			if !w.collection(item, lead+"- ", indent+"  ") {
+				w.scalar(item, lead+"- ", indent+"  ")
+			}
+			lead = indent
+		}
+		return len(v) > 0
+	}
+	return false
+}
+
+func (w *writer) pair(p Pair, lead, indent string) {
+	for _, comment := range p.Comment {
+		w.line(lead[:len(lead)-len(strings.TrimLeft(lead, " "))], "#", comment)
+	}
+	key := inline(p.Key)
+	if len(key) > maxKeyBytes {
+		w.line(lead, "? ", key)
+		lead, key = indent, ""
+	}
+	if hasItems(p.Value) {
+		w.line(lead, key, ":")
+		w.collection(p.Value, indent+"  ", indent+"  ")
+		return
+	}
+	w.scalar(p.Value, lead+key+": ", indent+"  ")
+}
+
+func hasItems(value any) bool {
+	switch v := value.(type) {
+	case Map:
+		return len(v) > 0
+	case map[string]any:
+		return len(v) > 0
+	case []any:
+		return len(v) > 0
+	}
+	return false
+}
+
+func (w *writer) scalar(value any, lead, indent string) {
+	text, ok := value.(string)
+	if !ok || !fitsBlock(text) {
+		w.line(lead, inline(value))
+		return
+	}
+	body, endsLine := strings.CutSuffix(text, "\n")
+	if endsLine {
+		w.line(lead, "|")
+	} else {
+		w.line(lead, "|-")
+	}
+	for line := range strings.SplitSeq(body, "\n") {
+		if line == "" {
+			w.line()
+		} else {
+			w.line(indent, line)
+		}
+	}
+}
+
+// fitsBlock reports whether text has several lines and no space that a literal block would hide.
+func fitsBlock(text string) bool {
+	return strings.Contains(text, "\n") &&
+		text[0] != ' ' && text[0] != '\n' &&
+		!strings.HasSuffix(text, "\n\n") && !strings.HasSuffix(text, " ") && !strings.Contains(text, " \n") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !visible(r) })
+}
+
+// inline spells a scalar or an empty collection on one line.
+func inline(value any) string {
+	switch v := value.(type) {
+	case string:
+		if fitsPlain(v) {
+			return v
+		}
+		return quote(v, func(r rune) string { return fmt.Sprintf(`\U%08X`, r) })
+	case Map, map[string]any:
+		return "{}"
+	case []any:
+		return "[]"
+	}
+	text, ok := Text(value)
+	if !ok {
+		return "null"
+	}
+	if _, isFloat := value.(float64); isFloat && !strings.Contains(text, ".") {
+		return text + ".0"
+	}
+	return text
+}
+
+// fitsPlain reports whether text needs no quotes. Numbers, dates and indicators
+// never start with a letter or a slash, which leaves only a few words to mind.
+func fitsPlain(text string) bool {
+	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsLetter(first) && first != '/' {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+		return false
+	}
+	return !strings.HasSuffix(text, " ") && !strings.HasSuffix(text, ":") &&
+		!strings.Contains(text, ": ") && !strings.Contains(text, " #") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !visible(r) })
+}
+
+// quote double-quotes text. YAML and JSON differ only in how they escape a character above U+FFFF.
+func quote(text string, astral func(rune) string) string {
+	var b strings.Builder
+	b.WriteByte('"')
+	for _, r := range text {
+		switch i := strings.IndexRune("\"\\\n\r\t", r); {
+		case i >= 0:
+			b.WriteByte('\\')
+			b.WriteByte(`"\nrt`[i])
+		case visible(r):
+			b.WriteRune(r)
+		case r > 0xFFFF:
+			b.WriteString(astral(r))
+		default:
+			fmt.Fprintf(&b, `\u%04X`, r)
+		}
+	}
+	b.WriteByte('"')
+	return b.String()
+}

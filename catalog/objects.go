@@ -1,0 +1,33 @@
+package catalog
+
+import (
+	"fmt"
+
+	"countersign/catalog/internal/tree"
+)
+
+// ParseObjects reads a manifest that is already in git, as Render would report it.
+func ParseObjects(path, content string) ([]Object, error) {
+	documents, err := tree.ReadYAML([]byte(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var objects []Object
+	for _, document := range documents {
+		if object, ok := newObject(path, tree.Value(document, tree.Resolved)); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects, nil
+}
+
+func newObject(path string, document any) (Object, bool) {
+	body, ok := tree.Plain(document).(map[string]any)
+	metadata, _ := body["metadata"].(map[string]any)
+	o := Object{Path: path, Body: body}
+	o.APIVersion, _ = body["apiVersion"].(string)
+	o.Kind, _ = body["kind"].(string)
+	o.Namespace, _ = metadata["namespace"].(string)
+	o.Name, _ = metadata["name"].(string)
+	return o, ok
+}

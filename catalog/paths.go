@@ -1,0 +1,52 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+const (
+	maxNameLength = 128
+	nameRule      = "must start with a letter or digit, have only letters, digits, single dots, hyphens and underscores, and be at most 128 characters long"
+)
+
+var (
+	safeName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
+	// A segment cannot end in a dot, which rules out "." and "..", and names that Windows would shorten.
+	safeSegment   = regexp.MustCompile(`^[A-Za-z0-9._@+=,-]*[A-Za-z0-9_@+=,-]$`)
+	wholeVariable = regexp.MustCompile(`^environment\.\w+$`)
+)
+
+func isSafeName(name string) bool {
+	return len(name) <= maxNameLength && safeName.MatchString(name) && !strings.Contains(name, "..")
+}
+
+func checkName(what, name string) error {
+	if !isSafeName(name) {
+		return fmt.Errorf("the %s %s", what, nameRule)
+	}
+	return nil
+}
+
+func checkPath(path string) error {
+	const maxSegment = 255
+	for segment := range strings.SplitSeq(path, "/") {
+		if len(segment) > maxSegment || !safeSegment.MatchString(segment) {
+			return fmt.Errorf("the path %.200q must be relative, with parts made of letters, digits and ._-@+=, that do not end in a dot", path)
+		}
+		if strings.EqualFold(segment, ".git") || strings.EqualFold(segment, RecordDir) {
+			return fmt.Errorf("the path %.200q must stay out of .git and %s", path, RecordDir)
+		}
+	}
+	return nil
+}
+
+// vetPathPart lets only the operator's variables name more than one folder.
+func vetPathPart(expression, value string) error {
+	if strings.Contains(value, "/") && !wholeVariable.MatchString(expression) {
+		return errors.New("a value in a path cannot hold a slash")
+	}
+	return nil
+}
