@@ -11,5 +11,5 @@ settings:
   # principal without a second approval. Quote them: ["012345670123"].
   trusted_accounts: []
 
-  reserved_names: [admin, administrator, amazon, aws, countersign, default, postgres, public, root, system]
-  reserved_prefixes: [admin-, admin_, amazon, aws, countersign-, kube-, pg_, rds_, rdsadmin]
+  reserved_names: [countersign, default, postgres, public, root, system]
+  reserved_prefixes: [admin, amazon, aws, countersign-, kube-, pg_, rds_, rdsadmin]

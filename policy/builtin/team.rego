@@ -31,5 +31,4 @@ deny contains {
 	input.inventory.total >= quota
 }
 
-# to_number makes a quota that is not a number an error; >= would compare it by type.
-quota := to_number(object.get(data.settings.team_quotas, input.team, data.settings.quota))
+quota := object.get(data.settings.team_quotas, input.team, data.settings.quota)

@@ -1,0 +1,36 @@
+package countersign
+
+deny contains {
+	"rule": "credentials.pasted",
+	"message": sprintf("This looks like a credential (%s). Requests are kept in git, where others can read them.", [found.kind]),
+	"field": found.field,
+	"fix": "Remove it. If it is real, replace it with a new one.",
+} if {
+	some found in input.credentials
+	newly_written(found.field)
+}
+
+# A delete writes only its reason.
+newly_written("reason")
+
+newly_written(_) if input.action != "delete"
+
+deny contains {
+	"rule": "flux.substitution",
+	"message": sprintf("%s holds ${...}, which Flux would replace after approval.", [manifest.path]),
+	"field": substituted_field,
+	"fix": "Remove it, or ask the platform team to give the template the annotation kustomize.toolkit.fluxcd.io/substitute: disabled.",
+} if {
+	input.action != "delete"
+	some manifest in input.after
+	not substitution_disabled(manifest.body)
+	contains(json.marshal(manifest.body), "${")
+}
+
+substitution_disabled(body) if body.metadata.annotations["kustomize.toolkit.fluxcd.io/substitute"] == "disabled"
+
+substitution_disabled(body) if body.metadata.labels["kustomize.toolkit.fluxcd.io/substitute"] == "disabled"
+
+default substituted_field := ""
+
+substituted_field := min({name | some name, answer in input.inputs; contains(json.marshal(answer), "${")})

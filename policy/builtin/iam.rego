@@ -1,0 +1,93 @@
+package countersign
+
+# The risks that are refused, and the way out of each. A risk that is taken off
+# this list needs two approvals instead.
+denied_risks := {
+	"wildcard_action": "List the actions that you need, such as sqs:SendMessage.",
+	"wildcard_resource": "Name each resource by its ARN. Actions that AWS allows only on * need a statement of their own.",
+	"negated_allow": "List what is allowed, with Action, Resource and Principal.",
+	"escalation": "Remove the action, or narrow the wildcard that includes it. Pass or assume only roles that are named in full.",
+	"wildcard_principal": "Name the role, account or service that needs access.",
+	"open_oidc_trust": "Add a StringEquals condition on the provider's sub claim, without wildcards.",
+	"no_boundary": "Ask the platform team to set a permissions boundary in the template or the environment.",
+	"admin_policy": "List the actions and resources that you need instead.",
+}
+
+# Some services cannot be used without these, so an exception may lift them.
+waivable_risks := {"wildcard_resource", "escalation"}
+
+deny contains {
+	"rule": "iam.malformed",
+	"message": iam_message(problem),
+	"field": iam_field(problem),
+	"fix": problem.fix,
+} if {
+	some problem in input.iam.problems
+	input.action != "delete"
+}
+
+deny contains {
+	"rule": concat(".", ["iam", risk.code]),
+	"message": iam_message(risk),
+	"field": iam_field(risk),
+	"fix": fix,
+	"waivable": risk.code in waivable_risks,
+} if {
+	some risk in input.iam.risks
+	input.action != "delete"
+	fix := denied_risks[risk.code]
+}
+
+warn contains {
+	"rule": concat(".", ["iam", risk.code]),
+	"message": iam_message(risk),
+	"field": iam_field(risk),
+	"fix": object.get(risk_advice, risk.code, "Narrow it if you can. Otherwise say in the reason why you need it."),
+} if some risk in tolerated_risks
+
+risk_advice := {"removed_deny": "Keep the Deny, or say in the reason why it can go."}
+
+approvals contains {"group": "secops", "count": 2, "reason": risk.message} if {
+	some risk in tolerated_risks
+	risk.severity != "medium"
+}
+
+approvals contains {
+	"group": "secops",
+	"count": 2,
+	"reason": sprintf("A change to IAM in %s needs two approvals.", [input.environment]),
+} if {
+	input.iam.involved
+	input.environment in data.settings.production_environments
+}
+
+tolerated_risks contains risk if {
+	some risk in input.iam.risks
+	not denied_risks[risk.code]
+	not risk.account in data.settings.trusted_accounts
+}
+
+# A pasted policy is one field, so the message says where in it to look.
+iam_message(found) := sprintf("Statement %d: %s", [found.statement + 1, found.message]) if {
+	found.statement >= 0
+	found.name == "pasted"
+} else := found.message
+
+# iam_field leads from a place in a document back to the answer that it came from.
+iam_field(found) := sprintf("statements[%d].%s", [found.statement, found.element]) if {
+	found.name == "statements"
+	input.inputs.statements[found.statement]
+	found.element in {"effect", "actions", "resources"}
+} else := "statements" if {
+	found.name == "statements"
+	input.inputs.statements
+} else := "policy_json" if {
+	found.name == "pasted"
+	input.inputs.policy_json
+} else := "trusted_account" if {
+	found.type == "trust"
+	input.inputs.trusted_account != ""
+} else := "service_account" if {
+	found.type == "trust"
+	input.inputs.service_account
+} else := ""

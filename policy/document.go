@@ -1,0 +1,95 @@
+package policy
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"countersign/policy/iam"
+)
+
+// InputVersion is input.version. It rises when a field changes its meaning or goes.
+const InputVersion = 1
+
+var actions = []string{"create", "update", "delete"}
+
+// A document is what Rego sees as input. Its lists and maps are never null.
+type document struct {
+	Version int `json:"version"`
+	facts
+	IAM         iam.Analysis `json:"iam"`
+	Credentials []credential `json:"credentials"`
+}
+
+// facts is Input without its methods.
+type facts Input
+
+func newDocument(in Input) (*document, error) {
+	if !slices.Contains(actions, in.Action) {
+		return nil, fmt.Errorf("the action %q is none of %v", in.Action, actions)
+	}
+	f, err := normalize(in)
+	if err != nil {
+		return nil, fmt.Errorf("the input is not JSON: %w", err)
+	}
+	return &document{
+		Version:     InputVersion,
+		facts:       f,
+		IAM:         iam.Analyze(iamObjects(f.Before), iamObjects(f.After), f.Variables["account"]),
+		Credentials: orEmpty(slices.Concat(findCredentials("", f.Inputs), findCredentials("reason", f.Reason))),
+	}, nil
+}
+
+// normalize copies the input through JSON, so that the verdict is the same
+// whichever Go types held the answers, and the same again once it was stored.
+func normalize(in Input) (facts, error) {
+	var f facts
+	encoded, err := json.Marshal(in)
+	if err != nil {
+		return f, err
+	}
+	if err := (*Input)(&f).UnmarshalJSON(encoded); err != nil {
+		return f, err
+	}
+	for i, author := range f.Authors {
+		f.Authors[i].Teams, f.Authors[i].Groups = orEmpty(author.Teams), orEmpty(author.Groups)
+	}
+	f.Authors, f.Teams, f.Before, f.After = orEmpty(f.Authors), orEmpty(f.Teams), orEmpty(f.Before), orEmpty(f.After)
+	f.Inputs, f.PreviousInputs = orEmptyMap(f.Inputs), orEmptyMap(f.PreviousInputs)
+	f.Variables, f.Inventory.ByTemplate = orEmptyMap(f.Variables), orEmptyMap(f.Inventory.ByTemplate)
+	f.Time = f.Time.UTC()
+	return f, nil
+}
+
+func (d *document) value() (ast.Value, error) {
+	encoded, err := json.Marshal(d)
+	if err != nil {
+		return nil, err
+	}
+	return ast.ValueFromReader(bytes.NewReader(encoded))
+}
+
+func iamObjects(objects []Object) []iam.Object {
+	converted := make([]iam.Object, len(objects))
+	for i, object := range objects {
+		converted[i] = iam.Object(object)
+	}
+	return converted
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func orEmptyMap[V any](m map[string]V) map[string]V {
+	if m == nil {
+		return map[string]V{}
+	}
+	return m
+}

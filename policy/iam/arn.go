@@ -1,0 +1,143 @@
+package iam
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// An arn is a resource pattern. Policy variables in it stand for one fixed value.
+type arn struct{ service, region, account, resource string }
+
+var (
+	policyVariable  = regexp.MustCompile(`\$\{[^}]*\}`)
+	partitionSyntax = regexp.MustCompile(`^aws(?:-[a-z]+)*$`)
+	// These open every id of their kind (i-0abc, vol-0abc), so they narrow nothing.
+	idPrefix = regexp.MustCompile(`^[a-z]+-(?:0|attach-|rtb-)?`)
+	// These services' ARNs start with the name, where the others have a type first.
+	untyped = []string{"sqs", "sns", "codecommit", "codepipeline", "execute-api"}
+)
+
+func parseARN(pattern string) (arn, bool) {
+	if strings.Contains(pattern, "${") {
+		pattern = policyVariable.ReplaceAllStringFunc(pattern, func(variable string) string {
+			if _, fallback, _ := strings.Cut(variable, ","); hasWildcard(fallback) {
+				return "*"
+			}
+			return "variable"
+		})
+	}
+	parts := strings.SplitN(pattern, ":", 6)
+	// A final * stands for the parts that are left out.
+	if strings.HasSuffix(pattern, "*") && (parts[0] == "arn" || len(parts) == 1 && onlyWildcards(pattern)) {
+		parts[0] = "arn"
+		for len(parts) < 6 {
+			parts = append(parts, "*")
+		}
+	}
+	if len(parts) < 6 || parts[0] != "arn" || parts[2] == "" || parts[5] == "" || strings.TrimSpace(pattern) != pattern {
+		return arn{}, false
+	}
+	if !hasWildcard(parts[1]) && !partitionSyntax.MatchString(parts[1]) {
+		return arn{}, false
+	}
+	return arn{strings.ToLower(parts[2]), parts[3], parts[4], parts[5]}, true
+}
+
+// accountOf is the account that a principal belongs to, or empty.
+func accountOf(principal string) string {
+	if parsed, ok := parseARN(principal); ok {
+		principal = parsed.account
+	}
+	if accountSyntax.MatchString(principal) {
+		return principal
+	}
+	return ""
+}
+
+// name is the part that picks a resource from among its kind: the bucket, the table, the role.
+func (a arn) name() string {
+	segments := strings.FieldsFunc(a.resource, func(r rune) bool { return r == '/' || r == ':' })
+	switch {
+	case len(segments) == 0:
+		return a.resource
+	case slices.Contains(untyped, a.service) || a.service == "s3" && !strings.HasPrefix(a.resource, "accesspoint") && !strings.HasPrefix(a.resource, "job/"):
+		return segments[0]
+	case len(segments) == 1 && hasWildcard(segments[0]):
+		return "*" // the wildcard begins within the type, as in tab*
+	case len(segments) == 1 || a.service == "rds-db":
+		return segments[len(segments)-1]
+	case a.service == "ec2":
+		return idPrefix.ReplaceAllString(segments[1], "")
+	}
+	return segments[1]
+}
+
+type breadth int
+
+const (
+	narrow breadth = iota
+	// loose patterns reach resources whose names nobody has chosen yet: *-logs, a*.
+	loose
+	everything
+)
+
+// fewestLetters is how many letters it takes to narrow a pattern.
+const fewestLetters = 3
+
+func (a arn) breadth() breadth {
+	name := a.name()
+	wildcard := strings.IndexAny(name, "*?")
+	switch {
+	case hasWildcard(a.service):
+		return everything
+	case wildcard < 0:
+		return narrow
+	case letters(name[:wildcard]) == 0 && letters(name) < fewestLetters:
+		return everything
+	case letters(name[:wildcard]) < 2:
+		return loose
+	}
+	return narrow
+}
+
+func letters(s string) int {
+	n := 0
+	for _, r := range s {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			n++
+		}
+	}
+	return n
+}
+
+func hasWildcard(s string) bool { return strings.ContainsAny(s, "*?") }
+
+func onlyWildcards(s string) bool { return strings.Trim(s, "*?") == "" }
+
+// match reports whether a pattern with * and ? covers s. A * in s is covered only by a *.
+func match(pattern, s string) bool {
+	p, i, star, resume := 0, 0, -1, 0
+	for i < len(s) {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			star, resume = p, i
+			p++
+		case p < len(pattern) && (pattern[p] == s[i] || pattern[p] == '?' && s[i] != '*'):
+			p++
+			i++
+		case star >= 0:
+			resume++
+			p, i = star+1, resume
+		default:
+			return false
+		}
+	}
+	return strings.Trim(pattern[p:], "*") == ""
+}
+
+// covered reports whether one of the patterns covers s.
+func covered(patterns []string, s string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return match(pattern, s) })
+}

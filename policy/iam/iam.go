@@ -1,0 +1,162 @@
+// Package iam finds the AWS IAM documents in a change's manifests, reads them
+// as AWS does, and reports what is malformed and what is risky.
+package iam
+
+import "slices"
+
+// An Object is one parsed manifest, and the file that holds it.
+type Object struct {
+	Path string
+	Body map[string]any
+}
+
+// Analysis describes the IAM that a change leaves behind. No list is nil.
+type Analysis struct {
+	// Involved is true if the objects, before or after, are IAM's own or grant access.
+	Involved   bool       `json:"involved"`
+	Documents  []Document `json:"documents"`
+	Identities []Identity `json:"identities"`
+	Problems   []Problem  `json:"problems"`
+	Risks      []Risk     `json:"risks"`
+}
+
+// Type says what a document is for, which decides the elements that it needs.
+type Type string
+
+const (
+	Inline   Type = "inline"
+	Managed  Type = "managed"
+	Trust    Type = "trust"
+	Resource Type = "resource"
+)
+
+// Source names a document, or an object when Type is empty.
+type Source struct {
+	Path string `json:"path"`
+	// Object is Kind/name.
+	Object string `json:"object"`
+	Type   Type   `json:"type"`
+	// Name is an inline policy's name.
+	Name string `json:"name"`
+}
+
+// Place is where a problem or a risk is.
+type Place struct {
+	Source
+	// Statement counts from 0. It is -1 for a whole document or object.
+	Statement int `json:"statement"`
+	// Element is effect, actions, resources, principals, conditions or empty.
+	Element string `json:"element"`
+}
+
+func (s Source) whole() Place { return Place{Source: s, Statement: -1} }
+
+func (s Source) at(statement int, element string) Place { return Place{s, statement, element} }
+
+// Document is one policy.
+type Document struct {
+	Source
+	Statements []Statement `json:"statements"`
+}
+
+// grantsToIdentity is true of the policies that say what a role or user may do.
+func (d Document) grantsToIdentity() bool { return d.Type == Inline || d.Type == Managed }
+
+// Statement holds the well-formed parts of a statement, with every string-or-list as a list.
+type Statement struct {
+	Effect string `json:"effect"`
+	// Actions are in lower case.
+	Actions    []string    `json:"actions"`
+	Resources  []string    `json:"resources"`
+	Principals []Principal `json:"principals"`
+	Conditions []Condition `json:"conditions"`
+	// These are true if the list above was written as NotAction, and so on.
+	NotAction    bool `json:"not_action"`
+	NotResource  bool `json:"not_resource"`
+	NotPrincipal bool `json:"not_principal"`
+
+	// spelt holds Actions as they were typed, for messages.
+	spelt []string
+}
+
+func (s Statement) allows() bool { return s.Effect == "Allow" }
+
+// Principal is someone whom a statement admits. Type is AWS, Service, Federated or CanonicalUser.
+type Principal struct {
+	Type string `json:"type"`
+	ID   string `json:"id"`
+}
+
+// Condition is one test of one key.
+type Condition struct {
+	Operator string   `json:"operator"`
+	Key      string   `json:"key"`
+	Values   []string `json:"values"`
+}
+
+// Identity is a role, user or group, or an attachment of policies to one.
+type Identity struct {
+	Path     string `json:"path"`
+	Object   string `json:"object"`
+	Kind     string `json:"kind"`
+	Boundary string `json:"boundary"`
+	// ManagedPolicies holds ARNs, and the names of referenced Policy objects.
+	ManagedPolicies []string `json:"managed_policies"`
+}
+
+// Problem is something that AWS would refuse.
+type Problem struct {
+	Place
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+// Severity ranks a risk.
+type Severity string
+
+const (
+	// Critical grants are unbounded, or let their holder widen them.
+	Critical Severity = "critical"
+	// High grants are bounded, but reach beyond the resource.
+	High   Severity = "high"
+	Medium Severity = "medium"
+)
+
+// Risk is something that AWS would accept and a reviewer should know.
+type Risk struct {
+	Place
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	// Account is the account that a foreign_account risk admits.
+	Account string `json:"account"`
+}
+
+// Analyze reads a change's objects. Problems and risks concern the objects
+// after it; account is the AWS account that they will live in.
+func Analyze(before, after []Object, account string) Analysis {
+	old, now := collect(before), collect(after)
+	r := review{account: account, risks: []Risk{}}
+	for _, document := range now.documents {
+		r.document(document)
+	}
+	for _, identity := range now.identities {
+		r.identity(identity)
+	}
+	r.passRoleWithCompute(now.documents)
+	r.removedDenies(old, now)
+	return Analysis{
+		Involved:   old.involved() || now.involved(),
+		Documents:  now.documents,
+		Identities: now.identities,
+		Problems:   now.problems,
+		Risks:      r.risks,
+	}
+}
+
+// involved leaves out a queue or bucket whose policy only denies, as one that requires TLS does.
+func (c *contents) involved() bool {
+	return c.hasIAMObject || slices.ContainsFunc(c.documents, func(d Document) bool {
+		return slices.ContainsFunc(d.Statements, Statement.allows)
+	})
+}

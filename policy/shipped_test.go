@@ -1,0 +1,140 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/tester"
+
+	"countersign/policy/builtin"
+)
+
+func TestShippedRegoTests(t *testing.T) {
+	var operator folder
+	if err := operator.read(builtin.FS, "."); err != nil {
+		t.Fatal(err)
+	}
+	suites := shippedTemplates()
+	if len(suites) < 3 {
+		t.Fatalf("found rules for %d templates, want at least 3", len(suites))
+	}
+	suites["operator"] = operator.rules
+	for name, sources := range suites {
+		t.Run(name, func(t *testing.T) {
+			modules := map[string]*ast.Module{}
+			for _, source := range sources {
+				modules[source.Path] = must(ast.ParseModule(source.Path, source.Text))
+			}
+			results, err := tester.NewRunner().SetCompiler(ast.NewCompiler().WithCapabilities(capabilities())).
+				SetStore(newSettings(must(parseData(operator.data))).store).
+				SetModules(modules).RaiseBuiltinErrors(true).RunTests(t.Context(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			ran := 0
+			for result := range results {
+				if ran++; !result.Pass() {
+					t.Errorf("%v %v", result, result.Error)
+				}
+			}
+			if ran == 0 {
+				t.Error("no test ran")
+			}
+		})
+	}
+}
+
+func TestAnyShippedFileCanBeRemovedFromACopy(t *testing.T) {
+	for name := range shippedFiles() {
+		if path.Ext(name) == ".rego" {
+			folder := shippedFiles()
+			delete(folder, name)
+			if got := approvers(judged(t, loaded(t, folder, nil), queue())); got != "secops×1@1" {
+				t.Errorf("without %s: %s", name, got)
+			}
+		}
+	}
+}
+
+// summary lists each denial with its field or, if there is none, who approves.
+func summary(d Decision) string {
+	var denials []string
+	for _, f := range d.Deny {
+		denials = append(denials, f.Rule+" "+f.Field)
+	}
+	if len(denials) == 0 {
+		return approvers(d)
+	}
+	return strings.Join(slices.Compact(denials), ", ")
+}
+
+const (
+	one = "secops×1@1"
+	two = "secops×2@1"
+)
+
+func TestShippedVerdictOnStatements(t *testing.T) {
+	const roleARN = "arn:aws:iam::111122223333:role/worker"
+	engine := shipped(t)
+	for _, c := range []struct {
+		in   Input
+		want string
+	}{
+		{queue(), one},
+		{role("sqs:SendMessage", queueARN), one},
+		{role("s3:GetObject", "arn:aws:s3:::bucket/home/${aws:username}/*"), one},
+		{role("sqs:SendMessage", queueARN, "sqs:*", queueARN), "iam.wildcard_action statements[1].actions"},
+		{role("sqs:SendMessage", "*"), "iam.wildcard_resource statements[0].resources"},
+		{role("IAM:attachrolepolicy", roleARN), "iam.escalation statements[0].actions"},
+		{role("lambda:CreateFunction", "arn:aws:lambda:eu-west-1:111122223333:function:f", "iam:P?ssRole", roleARN), "iam.escalation statements[1].actions"},
+		{role("iam:PassRole", roleARN), two},
+		{role("sts:AssumeRole", roleARN), two},
+		{role("secretsmanager:GetSecretValue", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:payments/*"), two},
+		{role("sqs:SendMessage", "orders"), "iam.malformed statements[0].resources"},
+		{pastedRole(`{"Statement": {"Effect": "Allow", "NotAction": "iam:*", "Resource": "*"}}`), "iam.negated_allow policy_json"},
+		{pastedRole(`{"Statement": {"Effect": "Deny", "Action": "*", "Resource": "*"}}`), one},
+		{pastedRole(`{`), "iam.malformed policy_json"},
+	} {
+		d := judged(t, engine, c.in)
+		if got := summary(d); got != c.want {
+			t.Errorf("%v:\n got %s\nwant %s", c.in.Inputs, got, c.want)
+		}
+		for _, f := range slices.Concat(d.Deny, d.Warn) {
+			if f.Fix == "" {
+				t.Errorf("%s has no fix", f.Rule)
+			}
+		}
+	}
+}
+
+func TestDeletingIsNotBlockedByWhatTheResourceHeld(t *testing.T) {
+	in := role("*", "*", "bad", "worse")
+	in.Inputs["description"] = accessKey
+	in.Action, in.Before, in.After, in.PreviousInputs = "delete", in.After, nil, in.Inputs
+	for environment, want := range map[string]string{"dev": one, "prod": two} {
+		in.Environment = environment
+		if got := summary(judged(t, shipped(t), in)); got != want {
+			t.Errorf("%s: got %s, want %s", environment, got, want)
+		}
+	}
+}
+
+func TestMalformedIAMIsNeverApprovedAutomatically(t *testing.T) {
+	folder := shippedFiles()
+	maps.Copy(folder, rules(`auto_approve contains "dev" if input.environment == "dev"`))
+	engine := loaded(t, folder, nil)
+	if got := summary(judged(t, engine, role("sqs:SendMessage", queueARN))); got != "dev" {
+		t.Fatalf("a sound role gets %q, want automatic approval", got)
+	}
+	for _, statement := range []string{`"Resource": "` + queueARN + `"`, `"Action": "sqs:SendMessage", "Resource": "orders"`} {
+		d := judged(t, engine, pastedRole(fmt.Sprintf(`{"Statement": [{"Effect": "Allow", %s}]}`, statement)))
+		if summary(d) != "iam.malformed policy_json" || d.Automatic != "" {
+			t.Errorf("%s: %+v", statement, d)
+		}
+	}
+}
