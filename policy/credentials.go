@@ -41,6 +41,7 @@ var credentialPatterns = []credentialPattern{
 	{"AWS secret key", []string{""}, regexp.MustCompile(`(?:^|[\s"'=:,;(` + "`" + `])([A-Za-z0-9/+]{40})(?:$|[\s"',;.)` + "`" + `])`), looksRandom},
 	{"authorization header", []string{"bearer ", "basic "}, regexp.MustCompile(`(?i)(?:\bbearer|authorization: *basic) +([\w.~+/=-]{16,})`), looksChosen},
 	{"password or token", secretHints, regexp.MustCompile(`(?i)(?:` + secretWords + `)=["']?([^\s"'&;,]{4,})`), isLiteral},
+	{"password or token", secretHints, regexp.MustCompile(`(?i)(?:password|passwd|passphrase)["']? *[:=] *["']([^"']{4,})["']`), isLiteral},
 	// In prose a word follows the colon, and in an ARN (secret:name) no space does.
 	{"password or token", secretHints, regexp.MustCompile(`(?i)(?:` + secretWords + `)(?:["']? *= *|["'] *: *|: +| is +)["']?([^\s"',;]{6,})`), looksChosen},
 	{"password or token", []string{"password:"}, regexp.MustCompile(`(?i)(?:^|\s)password:([^\s"',;]{6,})`), looksChosen},
@@ -90,7 +91,7 @@ func looksChosen(value string) bool {
 // looksRandom tells base64 from a commit hash, a path or a CamelCase action
 // name, whose lower-case letters come in words.
 func looksRandom(value string) bool {
-	var upper, lower, inWords, run int
+	var upper, lower, digits, inWords, run int
 	for _, r := range value + " " {
 		if unicode.IsLower(r) {
 			lower++
@@ -99,13 +100,15 @@ func looksRandom(value string) bool {
 		}
 		if unicode.IsUpper(r) {
 			upper++
+		} else if unicode.IsDigit(r) {
+			digits++
 		}
 		if run >= 3 {
 			inWords += run
 		}
 		run = 0
 	}
-	return upper >= 6 && lower >= 6 && (upper >= 12 || inWords*4 < lower*3)
+	return upper >= 5 && lower >= 5 && (upper+digits >= 13 || inWords*4 < lower*3)
 }
 
 // A credential says where one was found. It never holds the value.

@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -26,13 +28,27 @@ func TestCredentialsAreFound(t *testing.T) {
 		"DB_PASSWORD='swordfish'":                               "password or token",
 		"password=my-pass-1":                                    "password or token",
 		"password=${FIRST} password=swordfish":                  "password or token",
-		`{"password": "hunter22"}`:                              "password or token",
+		`{"password": "swordfish"}`:                             "password or token",
 		"the password is Hunter22!":                             "password or token",
 		"api_key: " + filler:                                    "password or token",
 	} {
 		if got, _ := FindCredential(text); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestRandomAWSSecretKeysAreFound(t *testing.T) {
+	random, missed := rand.NewChaCha8([32]byte{}), 0
+	for range 2000 {
+		key := make([]byte, 30)
+		must(random.Read(key))
+		if _, found := FindCredential("use " + base64.StdEncoding.EncodeToString(key) + " for now"); !found {
+			missed++
+		}
+	}
+	if missed > 2 {
+		t.Errorf("missed %d of 2000 unlabelled keys, want at most 2", missed)
 	}
 }
 

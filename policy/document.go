@@ -1,12 +1,12 @@
 package policy
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/util"
 
 	"countersign/policy/iam"
 )
@@ -64,12 +64,30 @@ func normalize(in Input) (facts, error) {
 	return f, nil
 }
 
+// value converts the document for OPA. The answers and manifests are most of
+// it and already plain JSON values, so they skip a second trip through text.
 func (d *document) value() (ast.Value, error) {
-	encoded, err := json.Marshal(d)
+	typed := *d
+	typed.Inputs, typed.PreviousInputs, typed.Before, typed.After = nil, nil, nil, nil
+	encoded, err := json.Marshal(typed)
 	if err != nil {
 		return nil, err
 	}
-	return ast.ValueFromReader(bytes.NewReader(encoded))
+	var fields map[string]any
+	if err := util.UnmarshalJSON(encoded, &fields); err != nil {
+		return nil, err
+	}
+	fields["inputs"], fields["previous_inputs"] = d.Inputs, d.PreviousInputs
+	fields["before"], fields["after"] = plainObjects(d.Before), plainObjects(d.After)
+	return ast.InterfaceToValue(fields)
+}
+
+func plainObjects(objects []Object) []any {
+	plain := make([]any, len(objects))
+	for i, object := range objects {
+		plain[i] = map[string]any{"path": object.Path, "body": object.Body}
+	}
+	return plain
 }
 
 func iamObjects(objects []Object) []iam.Object {

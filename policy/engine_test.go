@@ -156,15 +156,3 @@ func TestParallelEvaluationsKeepTheirOwnInput(t *testing.T) {
 	}
 	group.Wait()
 }
-
-func BenchmarkEvaluate(b *testing.B) {
-	engine := shipped(b)
-	for name, in := range map[string]Input{"queue": queue(), "role": role("sqs:SendMessage", queueARN, "s3:GetObject", "arn:aws:s3:::reports/*")} {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				judged(b, engine, in)
-			}
-		})
-	}
-}

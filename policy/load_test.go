@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -115,6 +116,22 @@ func TestHelperPackagesAndNestedDataLoad(t *testing.T) {
 	), nil)
 	if d := judged(t, engine, queue()); len(d.Deny) != 1 {
 		t.Errorf("deny = %v, want one", d.Deny)
+	}
+}
+
+func TestDocumentedExamplesLoad(t *testing.T) {
+	examples := regexp.MustCompile("(?s)```rego\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/policy.md"))), -1)
+	if len(examples) == 0 {
+		t.Fatal("the page has no examples")
+	}
+	for _, example := range examples {
+		if strings.HasPrefix(example[1], "package template") {
+			judged(t, loaded(t, builtin.FS, queueRules(example[1])), queue())
+			continue
+		}
+		folder := shippedFiles()
+		folder["example.rego"] = &fstest.MapFile{Data: []byte(example[1])}
+		judged(t, loaded(t, folder, nil), queue())
 	}
 }
 

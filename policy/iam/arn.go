@@ -62,12 +62,14 @@ func (a arn) name() string {
 	switch {
 	case len(segments) == 0:
 		return a.resource
-	case slices.Contains(untyped, a.service) || a.service == "s3" && !strings.HasPrefix(a.resource, "accesspoint") && !strings.HasPrefix(a.resource, "job/"):
+	case slices.Contains(untyped, a.service) || a.service == "s3" && a.account == "":
 		return segments[0]
-	case len(segments) == 1 && hasWildcard(segments[0]):
-		return "*" // the wildcard begins within the type, as in tab*
+	case hasWildcard(segments[0]):
+		return "*" // a wildcard in the type runs on through the name, as in tab* or */index/*
 	case len(segments) == 1 || a.service == "rds-db":
 		return segments[len(segments)-1]
+	case len(segments) > 2 && (a.service == "wafv2" || a.service == "elasticloadbalancing" && segments[0] != "targetgroup"):
+		return segments[2] // after a subtype, as in loadbalancer/app/name
 	case a.service == "ec2":
 		return idPrefix.ReplaceAllString(segments[1], "")
 	}
@@ -94,12 +96,18 @@ func (a arn) breadth() breadth {
 		return everything
 	case wildcard < 0:
 		return narrow
-	case letters(name[:wildcard]) == 0 && letters(name) < fewestLetters:
+	case letters(name[:wildcard]) == 0 && !hasWord(name):
 		return everything
 	case letters(name[:wildcard]) < 2:
 		return loose
 	}
 	return narrow
+}
+
+// hasWord reports whether a pattern spells out enough letters in a row to narrow it.
+func hasWord(pattern string) bool {
+	words := strings.FieldsFunc(pattern, func(r rune) bool { return r == '*' || r == '?' })
+	return slices.ContainsFunc(words, func(word string) bool { return letters(word) >= fewestLetters })
 }
 
 func letters(s string) int {

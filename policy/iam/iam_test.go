@@ -58,7 +58,7 @@ func wantRisks(t *testing.T, before, after []Object, want string) {
 
 func TestActionsAreJudgedHoweverSpelt(t *testing.T) {
 	for want, spellings := range map[string]string{
-		"wildcard_action": `* ** *:* s3:* S3:** s3:?* s3:*? s3:*e* iam:* *:Get* i?m:PassRole ia*:Put* sqs:???????????`,
+		"wildcard_action": `* ** *:* s3:* S3:** s3:?* s3:*? s3:*e* sqs:*e*e*e* iam:* *:Get* i?m:PassRole ia*:Put* sqs:???????????`,
 		"escalation": `iam:PutRolePolicy IAM:attachrolepolicy iam:Put* iam:*Policy iam:*role* iam:Create??????Version iam:Att*
 			iam:UpdateAssumeRolePolicy iam:CreateAccessKey iam:*LoginProfile iam:AddUserToGroup iam:SetDefault* iam:DeleteRolePermissionsBoundary
 			lambda:UpdateFunctionCode lambda:Update* glue:UpdateDevEndpoint ec2:Modify* ecs:ExecuteCommand ssm:Send* sts:Assume*`,
@@ -80,9 +80,10 @@ func TestResourcesAreJudgedHoweverSpelt(t *testing.T) {
 		"wildcard_resource": `* ** ?* arn:* arn:aws:* arn:aws:s3:* arn:*:*:*:*:* arn:aws:*:*:*:orders arn:aws:s3:::* arn:aws:s3:::*/* arn:aws:s3:::?*
 			arn:aws:s3:::*/reports arn:aws:s3:::*-* arn:aws:s3:::*a* arn:aws:sqs:eu-west-1:111122223333:* arn:aws:sqs:eu-west-1:111122223333:*a*
 			arn:aws:dynamodb:*:*:table/* arn:aws:dynamodb:*:*:tab* arn:aws:dynamodb:*:*:table/*/index/a arn:aws:lambda:*:*:function:*
+			arn:aws:dynamodb:*:*:*/index/* arn:aws:s3:*:*:accesspoint/* arn:aws:elasticloadbalancing:*:*:loadbalancer/app/*
 			arn:aws:ec2:*:*:instance/i-* arn:aws:logs:*:*:log-group:/* arn:aws:kms:*:*:key/*-*-* arn:aws:s3:::${aws:PrincipalTag/b,'*'}`,
 		"broad_resource": `arn:aws:s3:::*-logs arn:aws:s3:::a*`,
-		"": queueARN + ` arn:aws:sqs:*:*:orders arn:aws:sqs:eu-west-1:111122223333:payments-* arn:aws:s3:::bucket arn:aws:s3:::bucket/*
+		"": queueARN + ` arn:aws:sqs:*:*:orders arn:aws:sqs:eu-west-1:111122223333:payments-* arn:aws:s3:::accesspoint-logs/* arn:aws:s3:::bucket arn:aws:s3:::bucket/*
 			arn:aws:s3:::bucket/home/${aws:username}/* arn:aws-cn:dynamodb:cn-north-1:111122223333:table/orders/index/*
 			arn:aws:logs:eu-west-1:111122223333:log-group:/aws/lambda/orders:* arn:aws:rds-db:eu-west-1:111122223333:dbuser:*/orders_reader`,
 	} {

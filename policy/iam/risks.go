@@ -56,7 +56,7 @@ func (r *review) action(d Document, i int, s Statement, n int) {
 	switch {
 	case hasWildcard(service):
 		r.add(at, Critical, "wildcard_action", "%s allows actions in any service.", quote(spelt))
-	case hasWildcard(name) && letters(name) < fewestLetters:
+	case hasWildcard(name) && !hasWord(name):
 		r.add(at, Critical, "wildcard_action", "%s allows all or most actions in %s.", quote(spelt), service)
 	case d.grantsToIdentity():
 		r.power(at, s, pattern, spelt)
