@@ -1,0 +1,97 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/web/form"
+	"countersign/views"
+)
+
+// problem is an error as a page tells it.
+type problem struct {
+	status         int
+	title, message string
+}
+
+func (p *problem) Error() string { return p.message }
+
+var (
+	errNoPage      = &problem{http.StatusNotFound, "Page not found", "There is nothing at this address. Check it for mistakes, or start from the catalog."}
+	errCrossOrigin = &problem{http.StatusForbidden, "This form came from another site", "Nothing was changed. Open the page in Countersign and send the form from there."}
+	errTooLarge    = &problem{http.StatusRequestEntityTooLarge, "The form is over the limit of 1 MiB", "Nothing was saved. Go back to the form, shorten its longest answer and send it again."}
+	errUnreadable  = &problem{http.StatusBadRequest, "The form could not be read", "Nothing was changed. Go back, reload the page and send it again."}
+	errRows        = &problem{http.StatusBadRequest, "The form’s rows could not be read", fmt.Sprintf("A form holds at most %d rows, each with its own number. Remove some, or use the API.", form.MaxRows)}
+	errSignedOut   = &problem{http.StatusUnauthorized, "You are signed out", "Your session has ended, so nothing was changed."}
+	errInternal    = &problem{http.StatusInternalServerError, "Something went wrong", "Something went wrong on our side, and has been logged. Try again; if it keeps happening, tell an administrator."}
+)
+
+var refusals = map[portal.ErrorKind]problem{
+	portal.Invalid:     {status: http.StatusUnprocessableEntity, title: "That cannot be done as asked"},
+	portal.Denied:      {status: http.StatusUnprocessableEntity, title: "Policy does not allow this"},
+	portal.Forbidden:   {status: http.StatusForbidden, title: "You cannot do this"},
+	portal.Unconfirmed: {status: http.StatusUnauthorized, title: "Confirm who you are"},
+	portal.NotFound:    {status: http.StatusNotFound, title: "Not found"},
+	portal.Conflict:    {status: http.StatusConflict, title: "This cannot be done now"},
+	portal.TooMany:     {status: http.StatusTooManyRequests, title: "Too many requests"},
+	portal.Unavailable: {status: http.StatusServiceUnavailable, title: "Not available just now"},
+}
+
+// explain is the one place where an error becomes a status and words. Internal detail goes only to the log.
+func (s *site) explain(c *gin.Context, err error) problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return *p
+	}
+	if refusal, ok := errors.AsType[*portal.Error](err); ok {
+		if p, known := refusals[refusal.Kind]; known {
+			p.message = refusal.Message
+			return p
+		}
+	}
+	switch {
+	case errors.Is(err, auth.ErrSignedOut):
+		return *errSignedOut
+	case errors.Is(err, form.ErrRows):
+		return *errRows
+	}
+	s.logFailure(c, err)
+	return *errInternal
+}
+
+func (s *site) logFailure(c *gin.Context, err error) {
+	// A browser that has moved on cancels its request, which is nobody's fault.
+	if ctx := c.Request.Context(); ctx.Err() == nil {
+		s.Log.ErrorContext(ctx, "page failed", "method", c.Request.Method, "route", c.FullPath(), "error", err)
+	}
+}
+
+// fail ends a request with an error page, which keeps any form that was posted.
+func (s *site) fail(c *gin.Context, err error) {
+	c.Abort()
+	if errors.Is(err, auth.ErrSignedOut) && c.Request.Method == http.MethodGet && !wantsFragment(c) {
+		c.Redirect(http.StatusSeeOther, views.SignInURL(here(c)))
+		return
+	}
+	p := s.explain(c, err)
+	page := views.ErrorPage{
+		Frame: views.Frame{Here: here(c)}, Title: p.title, Message: p.message,
+		SignIn: p.status == http.StatusUnauthorized, Posted: c.Request.PostForm,
+	}
+	// After an internal error, asking the portal for more would likely fail again.
+	if p.status != http.StatusInternalServerError {
+		if actor, err := s.Auth.Session(c.Request); err == nil {
+			page.Frame = s.frame(c, actor, "")
+		}
+	}
+	if err := render(c, p.status, views.Error(page)); err != nil {
+		s.logFailure(c, err)
+		c.Status(p.status)
+	}
+}
+
+func (s *site) notFound(c *gin.Context) { s.fail(c, errNoPage) }

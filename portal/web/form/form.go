@@ -1,0 +1,175 @@
+// Package form turns a template's fields and a browser's posted values into
+// controls to draw and answers to check. The catalog judges the answers.
+package form
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/views"
+)
+
+// MaxRows bounds the rows of all of a form's lists and maps together.
+const MaxRows = 1000
+
+// ErrRows refuses rows that no page of ours would have posted.
+var ErrRows = errors.New("the form's rows are misnumbered or too many")
+
+// Spec says what a form asks.
+type Spec struct {
+	Fields []*catalog.Field
+	// Teams and Environments are on offer. With Placed, each has one, which cannot change.
+	Teams, Environments []string
+	Placed              bool
+	// Existing is a resource's answers. Unless it is nil, the immutable ones are locked.
+	Existing catalog.Answers
+}
+
+// Form is a form as it was posted.
+type Form struct {
+	views.Form
+	Inputs catalog.Answers
+	// places holds where to show an error, by its path within the answers.
+	places map[string]place
+}
+
+type place struct {
+	control *views.Control
+	// line is set for an item of a list that is typed as lines.
+	line int
+}
+
+// Read decodes posted values. It carries out an op that adds or removes a row.
+func Read(spec Spec, posted url.Values) (*Form, error) {
+	r := &reader{posted: maps.Clone(posted), op: posted.Get("op"), locking: spec.Existing != nil, blank: map[*views.Control]bool{}}
+	answers := &views.Control{Field: &catalog.Field{Kind: catalog.KindGroup, Fields: spec.Fields}, Widget: views.Group, Name: views.AnswersName}
+	inputs := r.group(answers, spec.Existing)
+	if r.err != nil {
+		return nil, r.err
+	}
+	f := &Form{Inputs: inputs, places: map[string]place{}}
+	f.Answers = answers
+	f.Team = r.placement("team", "Team", spec.Teams, spec.Placed)
+	f.Environment = r.placement("environment", "Environment", spec.Environments, spec.Placed)
+	f.Reason, _ = r.control(reasonField, "reason", "", nil)
+	f.locate(answers, "", r.blank)
+	for _, c := range []*views.Control{f.Team, f.Environment, f.Reason} {
+		if _, shadowed := f.places[c.Name]; !shadowed {
+			f.places[c.Name] = place{control: c}
+		}
+	}
+	return f, nil
+}
+
+var reasonField = &catalog.Field{
+	Name: "reason", Title: "Reason", Kind: catalog.KindString, Required: true, Multiline: true,
+	Help: "Why you need it. Approvers read this first.",
+}
+
+func (r *reader) placement(name, title string, offered []string, placed bool) *views.Control {
+	field := &catalog.Field{Name: name, Title: title, Kind: catalog.KindString, Required: true, Choices: views.Choices(offered)}
+	if placed {
+		return &views.Control{Field: field, Name: name, Label: title, Values: offered, Fixed: offered[0], Locked: "Set when the request was made."}
+	}
+	c, _ := r.control(field, name, "", nil)
+	return c
+}
+
+// locate records the path of each control's answer. Blank rows have none, so they shift nothing.
+func (f *Form) locate(c *views.Control, path string, blank map[*views.Control]bool) {
+	if path != "" {
+		f.places[path] = place{control: c}
+	}
+	switch c.Widget {
+	case views.Lines:
+		for i, line := range filledLines(c.Value()) {
+			f.places[fmt.Sprintf("%s[%d]", path, i)] = place{c, line.number}
+		}
+	case views.Rows:
+		kept := 0
+		for _, row := range c.Children {
+			switch {
+			case blank[row]:
+			case c.Field.Kind == catalog.KindMap:
+				f.locate(row, join(path, row.Key), blank)
+			default:
+				f.locate(row, fmt.Sprintf("%s[%d]", path, kept), blank)
+				kept++
+			}
+		}
+	case views.Group:
+		for _, member := range c.Children {
+			f.locateMember(member, path, blank)
+		}
+	}
+}
+
+func (f *Form) locateMember(member *views.Control, group string, blank map[*views.Control]bool) {
+	if member.Widget != views.Either {
+		if !member.Ignored {
+			f.locate(member, join(group, member.Field.Name), blank)
+		}
+		return
+	}
+	// What is said of any option is shown beside the one that was chosen.
+	chosen := member
+	for _, option := range member.Children {
+		if !option.Ignored {
+			chosen = option
+			f.locate(option, join(group, option.Field.Name), blank)
+		}
+	}
+	for _, option := range member.Children {
+		f.places[join(group, option.Field.Name)] = place{control: chosen}
+	}
+}
+
+func join(path, name string) string {
+	if path == "" {
+		return name
+	}
+	return path + "." + name
+}
+
+// Report shows an error beside its control or, failing that, beside the nearest one around it.
+func (f *Form) Report(e catalog.FieldError, denial bool) {
+	for path := e.Field; path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
+		at, found := f.places[path]
+		if !found {
+			continue
+		}
+		c := at.control
+		if at.line > 0 && strings.Contains(strings.TrimSpace(c.Value()), "\n") {
+			e.Message = fmt.Sprintf("Line %d: %s", at.line, e.Message)
+		}
+		c.Errors = append(c.Errors, e.Message)
+		c.Answered = c.Answered || denial || c.Value() != ""
+		if denial {
+			c.Denials++
+		}
+		return
+	}
+	f.Errors = append(f.Errors, e.Message)
+}
+
+// HasErrors reports whether any control that applies has an error. Straight
+// after Read, it means that something typed could not be put into Inputs.
+func (f *Form) HasErrors() bool {
+	for c := range f.All() {
+		if len(c.Errors) > 0 {
+			return true
+		}
+	}
+	return len(f.Errors) > 0
+}
+
+// HushBlanks keeps errors from showing beside controls that have not been answered yet.
+func (f *Form) HushBlanks() {
+	for c := range f.All() {
+		c.Quiet = !c.Answered
+	}
+}

@@ -1,0 +1,67 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/views"
+)
+
+func (s *site) teamRequests(c *gin.Context, a portal.Actor) error {
+	page := views.ListPage{Frame: s.frame(c, a, views.RequestsSection), Teams: a.Teams, Unfiltered: "/requests"}
+	return s.list(c, a, page, portal.MyTeams)
+}
+
+func (s *site) approvals(c *gin.Context, a portal.Actor) error {
+	page := views.ListPage{Frame: s.frame(c, a, views.ApprovalsSection), Teams: s.Portal.Teams(), Unfiltered: "/approvals"}
+	var err error
+	if page.Alerts, err = s.Portal.Alerts(c.Request.Context(), a); err != nil {
+		return err
+	}
+	if c.Query("show") == "all" {
+		page.Unfiltered += "?show=all"
+		return s.list(c, a, page, portal.Visible)
+	}
+	return s.list(c, a, page, portal.AwaitingMe)
+}
+
+func (s *site) list(c *gin.Context, a portal.Actor, page views.ListPage, scope portal.Scope) error {
+	page.Environments, page.Templates = s.Portal.Environments(), s.Portal.Templates(a)
+	page.Filter = portal.RequestFilter{
+		Scope: scope, State: portal.State(c.Query("state")),
+		Filter: portal.Filter{
+			Search: c.Query("q"), Team: c.Query("team"), Environment: c.Query("environment"),
+			Template: c.Query("template"), Cursor: c.Query("cursor"),
+		},
+	}
+	status := http.StatusOK
+	found, err := s.Portal.Requests(c.Request.Context(), a, page.Filter)
+	if err != nil {
+		p := s.explain(c, err)
+		status, page.Failure = p.status, p.message
+	}
+	page.Rows = found.Items
+	if page.Filter.Cursor != "" {
+		page.FirstURL = atCursor(c, "")
+	}
+	if found.Next != "" {
+		page.NextURL = atCursor(c, found.Next)
+	}
+	if wantsFragment(c) {
+		return render(c, status, views.ListUpdate(page))
+	}
+	return render(c, status, views.List(page))
+}
+
+func atCursor(c *gin.Context, cursor string) string {
+	query := c.Request.URL.Query()
+	query.Del(views.FragmentParam)
+	query.Del("cursor")
+	if cursor != "" {
+		query.Set("cursor", cursor)
+	}
+	return (&url.URL{Path: c.FullPath(), RawQuery: query.Encode()}).String()
+}

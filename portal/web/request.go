@@ -1,0 +1,106 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/views"
+)
+
+func (s *site) request(c *gin.Context, a portal.Actor) error {
+	page, err := s.requestPage(c, a)
+	switch {
+	case err != nil:
+		return err
+	case !wantsFragment(c):
+		page.Revised = c.Query("seen") != "" && c.Query("seen") != strconv.Itoa(page.Request.Revision)
+		return render(c, http.StatusOK, views.Request(page))
+	case isCurrent(page.Request, c.Query("revision"), c.Query("digest")):
+		return render(c, http.StatusOK, views.RequestUpdate(page))
+	}
+	return render(c, http.StatusOK, views.Superseded(page.Request))
+}
+
+// isCurrent reports whether a page that was drawn at this revision and digest still shows the request.
+func isCurrent(r *portal.Request, revision, digest string) bool {
+	return revision == strconv.Itoa(r.Revision) && digest == r.Digest
+}
+
+func (s *site) requestPage(c *gin.Context, a portal.Actor) (views.RequestPage, error) {
+	r, err := s.Portal.Request(c.Request.Context(), a, c.Param("id"))
+	if err != nil {
+		return views.RequestPage{}, err
+	}
+	section := views.ApprovalsSection
+	if a.InTeam(r.Team) && !r.Can.Object {
+		section = views.RequestsSection
+	}
+	// Without its template, a request's answers are shown under their own names.
+	template, _ := s.Portal.Template(a, r.Template)
+	return views.RequestPage{Frame: s.frame(c, a, section), Request: r, Template: template}, nil
+}
+
+// act carries out the button that was pressed. Text that it did not post is shown again.
+func (s *site) act(c *gin.Context, a portal.Actor) error {
+	comment, revision := c.PostForm("comment"), c.PostForm("revision")
+	r, unposted, failure := s.perform(c, a, comment)
+	if failure == nil && strings.TrimSpace(unposted) == "" {
+		return redirect(c, afterAction(r, c.PostForm("op"), revision))
+	}
+	if portal.KindOf(failure) == portal.Unconfirmed {
+		return failure
+	}
+	page, err := s.requestPage(c, a)
+	if err != nil {
+		return err
+	}
+	page.Comment, page.Revised = comment, revision != strconv.Itoa(page.Request.Revision)
+	status := http.StatusOK
+	if failure != nil {
+		p := s.explain(c, failure)
+		status, page.Refusal = p.status, p.message
+		refusal, ok := errors.AsType[*portal.Error](failure)
+		page.CommentRefused = ok && len(refusal.Fields) > 0 && refusal.Fields[0].Field == "comment"
+	}
+	return render(c, status, views.Request(page))
+}
+
+func (s *site) perform(c *gin.Context, a portal.Actor, comment string) (r *portal.Request, unposted string, err error) {
+	ctx, id := c.Request.Context(), c.Param("id")
+	switch op := c.PostForm("op"); op {
+	case string(portal.Approve), string(portal.RequestChanges), string(portal.Reject):
+		r, err = s.Portal.Review(ctx, a, id, portal.Verdict(op), c.PostForm("digest"), comment)
+		return r, "", err
+	case "comment":
+		r, err = s.Portal.Comment(ctx, a, id, comment)
+		return r, "", err
+	case "withdraw":
+		r, err = s.Portal.Withdraw(ctx, a, id)
+	case "cancel":
+		r, err = s.Portal.Cancel(ctx, a, id)
+	case "retry":
+		r, err = s.Portal.Retry(ctx, a, id)
+	case "load":
+		r, err = s.Portal.Request(ctx, a, id)
+	default:
+		err = errUnreadable
+	}
+	return r, comment, err
+}
+
+// afterAction is where to go next. Whoever was reading an earlier revision is told so at the top.
+func afterAction(r *portal.Request, op, revision string) string {
+	page := views.RequestURL(r.ID)
+	if seen, err := strconv.Atoi(revision); err == nil && seen != r.Revision {
+		return page + "?seen=" + strconv.Itoa(seen)
+	}
+	if op == "comment" {
+		return page + "#respond"
+	}
+	return page
+}

@@ -1,0 +1,130 @@
+// Package web serves the portal's pages. Handlers decode, call the portal and
+// draw; every rule about who may do what is the portal's.
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/a-h/templ"
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/static"
+	"countersign/views"
+)
+
+// Options are what the pages need.
+type Options struct {
+	Portal *portal.Portal
+	Auth   auth.Provider
+	// Accounts adds the demo's sign-in page. It is nil where an identity provider serves /sign-in.
+	Accounts *auth.Accounts
+	Log      *slog.Logger
+}
+
+type site struct{ Options }
+
+// Register adds the pages, their static files and the page for unknown addresses.
+func Register(router *gin.Engine, options Options) {
+	options.Log = cmp.Or(options.Log, slog.Default())
+	s := &site{options}
+	router.Match([]string{http.MethodGet, http.MethodHead}, static.Prefix+":name", secureHeaders, s.staticFile)
+
+	guards := gin.HandlersChain{secureHeaders, s.recovery, s.sameOrigin(), s.readForm}
+	router.NoRoute(secureHeaders, s.notFound)
+	pages := router.Group("/", guards...)
+	if s.Accounts != nil {
+		pages.GET("/sign-in", s.signInPage)
+		pages.POST("/sign-in", s.signIn)
+	}
+	pages.POST("/sign-out", s.signOut)
+	pages.GET("/", s.signedIn(s.catalog))
+	pages.GET("/templates/:name", s.signedIn(s.newRequest))
+	pages.POST("/templates/:name", s.signedIn(s.newRequest))
+	pages.GET("/requests", s.signedIn(s.teamRequests))
+	pages.GET("/approvals", s.signedIn(s.approvals))
+	pages.GET("/requests/:id", s.signedIn(s.request))
+	pages.POST("/requests/:id", s.signedIn(s.act))
+	pages.GET("/requests/:id/revise", s.signedIn(s.revise))
+	pages.POST("/requests/:id/revise", s.signedIn(s.revise))
+}
+
+// signedIn runs a handler as the session's actor, and turns what it returns into an error page.
+func (s *site) signedIn(handle func(*gin.Context, portal.Actor) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		actor, err := s.Auth.Session(c.Request)
+		if err == nil {
+			err = handle(c, actor)
+		}
+		if err != nil {
+			s.fail(c, err)
+		}
+	}
+}
+
+func (s *site) staticFile(c *gin.Context) {
+	name := c.Param("name")
+	if _, err := fs.Stat(static.Files, name); err != nil {
+		s.notFound(c)
+		return
+	}
+	if c.Query("v") == static.Version() {
+		c.Header("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeFileFS(c.Writer, c.Request, static.Files, name)
+}
+
+// frame gathers what surrounds a page. A page is still worth showing without its badge.
+func (s *site) frame(c *gin.Context, a portal.Actor, section views.Section) views.Frame {
+	f := views.Frame{Actor: &a, Section: section, Here: here(c)}
+	var err error
+	if f.Awaiting, err = s.Portal.Awaiting(c.Request.Context(), a); err != nil {
+		s.logFailure(c, err)
+	}
+	if s.Accounts != nil {
+		f.Accounts = s.Accounts.List()
+	}
+	return f
+}
+
+// here is the address of the whole page that was asked for.
+func here(c *gin.Context) string {
+	query := c.Request.URL.Query()
+	query.Del(views.FragmentParam)
+	query.Del("revision")
+	query.Del("digest")
+	return localPath((&url.URL{Path: c.Request.URL.Path, RawQuery: query.Encode()}).String())
+}
+
+func wantsFragment(c *gin.Context) bool { return c.Query(views.FragmentParam) != "" }
+
+// render draws a page whole before it sends any of it. A poll that would get the same bytes again gets none.
+func render(c *gin.Context, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(c.Request.Context(), &html); err != nil {
+		return err
+	}
+	if status == http.StatusOK && c.Request.Method == http.MethodGet && wantsFragment(c) {
+		tag := fmt.Sprintf(`"%.16x"`, sha256.Sum256(html.Bytes()))
+		c.Header("ETag", tag)
+		if c.GetHeader("If-None-Match") == tag {
+			c.Status(http.StatusNotModified)
+			return nil
+		}
+	}
+	c.Data(status, "text/html; charset=utf-8", html.Bytes())
+	return nil
+}
+
+func redirect(c *gin.Context, to string) error {
+	c.Redirect(http.StatusSeeOther, to)
+	return nil
+}

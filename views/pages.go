@@ -1,0 +1,141 @@
+// Package views draws the portal's pages from typed data. It does no I/O.
+package views
+
+import (
+	"net/url"
+
+	"countersign/catalog"
+	"countersign/portal"
+)
+
+// Section is an entry of the main navigation.
+type Section string
+
+// The sections, by their paths.
+const (
+	CatalogSection   Section = "/"
+	RequestsSection  Section = "/requests"
+	ApprovalsSection Section = "/approvals"
+)
+
+// Frame is what surrounds every page.
+type Frame struct {
+	// Actor is nil when nobody is signed in.
+	Actor   *portal.Actor
+	Section Section
+	// Awaiting counts the requests that wait for the actor's approval.
+	Awaiting int
+	// Accounts are the demo's, to switch between.
+	Accounts []portal.Actor
+	// Here is the page's own address, to come back to.
+	Here string
+}
+
+// SignInPage offers the demo's accounts.
+type SignInPage struct {
+	Frame
+	Next string
+}
+
+// CatalogPage lists the templates that match a search.
+type CatalogPage struct {
+	Frame
+	Search, Category string
+	Categories       []string
+	Templates        []*catalog.Template
+}
+
+// FormPage asks for a new request, or for a revision of one.
+type FormPage struct {
+	Frame
+	Template *catalog.Template
+	// Revising is nil for a new request.
+	Revising *portal.Request
+	// Revision is the one that the form started from.
+	Revision int
+	// Nonce tells this form from others with the same answers.
+	Nonce string
+	Form  *Form
+	// Refusal says why the form was not accepted. With Itemised, the form's errors say it better.
+	Refusal  string
+	Itemised bool
+	// Overtaken says that someone else's revision came first.
+	Overtaken bool
+	// Preview is nil if it could not be made; Unavailable then says why.
+	Preview     *portal.Preview
+	Unavailable string
+}
+
+// ListPage is a team's requests or the approval queue.
+type ListPage struct {
+	Frame
+	Filter                        portal.RequestFilter
+	Teams, Environments           []string
+	Templates                     []*catalog.Template
+	Rows                          []portal.RequestRow
+	Alerts                        []portal.Alert
+	FirstURL, NextURL, Unfiltered string
+	// Failure says why the list could not be loaded.
+	Failure string
+}
+
+// Filtered reports whether the list has been narrowed.
+func (p ListPage) Filtered() bool {
+	f := p.Filter
+	return f.Search != "" || f.Team != "" || f.Environment != "" || f.Template != "" || f.State != ""
+}
+
+// RequestPage shows one request.
+type RequestPage struct {
+	Frame
+	Request *portal.Request
+	// Template is nil if the catalog no longer offers it.
+	Template *catalog.Template
+	// Comment is text that was typed and has not been posted.
+	Comment string
+	// Refusal says why the last action was not carried out.
+	Refusal string
+	// CommentRefused ties the refusal to the comment box.
+	CommentRefused bool
+	// Revised says that the viewer last saw an earlier revision.
+	Revised bool
+}
+
+// ErrorPage explains why something could not be done.
+type ErrorPage struct {
+	Frame
+	Title, Message string
+	// SignIn says that signing in again is the way on.
+	SignIn bool
+	// Posted is a form that was not accepted, to read and to send again.
+	Posted url.Values
+}
+
+// TemplateURL is the address of a template's form.
+func TemplateURL(name string) string { return "/templates/" + url.PathEscape(name) }
+
+// RequestURL is the address of a request's page.
+func RequestURL(id string) string { return "/requests/" + url.PathEscape(id) }
+
+// ReviseURL is the address of the form that revises a request.
+func ReviseURL(id string) string { return RequestURL(id) + "/revise" }
+
+// SignInURL is the address at which to sign in and go on to next.
+func SignInURL(next string) string { return "/sign-in?" + url.Values{"next": {next}}.Encode() }
+
+// FragmentParam asks a page for only those parts of it that change by themselves.
+const FragmentParam = "fragment"
+
+func fragmentURL(page string, query url.Values) string {
+	u, err := url.Parse(page)
+	if err != nil {
+		return ""
+	}
+	all := u.Query()
+	for name, values := range query {
+		all[name] = values
+	}
+	all.Set(FragmentParam, "1")
+	u.RawQuery = all.Encode()
+	return u.String()
+}
