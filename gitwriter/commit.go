@@ -156,6 +156,10 @@ func writeFirstCommit(dir, branch string, commit *object.Commit, files map[strin
 	if _, err := git.InitWithOptions(objects.storage, nil, git.InitOptions{DefaultBranch: ref}); err != nil {
 		return err
 	}
+	// go-git writes no config for a bare repository, which leaves git to guess.
+	if err := os.WriteFile(filepath.Join(dir, "config"), []byte(bareConfig), 0o644); err != nil {
+		return err
+	}
 	if commit.TreeHash, _, err = objects.editTree(plumbing.ZeroHash, files); err != nil {
 		return err
 	}

@@ -35,9 +35,7 @@ func (r *Repository) Branches(ctx context.Context, prefix string) (map[string]SH
 // Fetch downloads the target and the given branches, and returns their heads.
 // A missing branch is left out. It follows force pushes, and repairs a damaged clone.
 func (r *Repository) Fetch(ctx context.Context, branches ...string) (map[string]SHA, error) {
-	if head, ok := r.Head().hash(); ok {
-		r.readable(head) // notes any damage
-	}
+	r.inspect()
 	heads := map[string]SHA{}
 	since := r.moveCount()
 	err := r.remote.Talk(ctx, wire.UploadPack, func(session *wire.Session) error {
@@ -71,13 +69,25 @@ func (r *Repository) Fetch(ctx context.Context, branches ...string) (map[string]
 	return heads, nil
 }
 
-// missing trusts tips alone: a commit may be here without all that it reaches.
-func (r *Repository) missing(wanted map[string]plumbing.Hash) []plumbing.Hash {
+// inspect notes damage that open files and caches would hide from reads.
+func (r *Repository) inspect() {
+	if head, ok := r.Head().hash(); ok {
+		if _, err := os.Stat(r.lock.Path()); err != nil || !r.readable(head) {
+			r.objects.damaged.Store(true)
+		}
+	}
+}
+
+func (r *Repository) isTip(hash plumbing.Hash) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	known := slices.AppendSeq([]plumbing.Hash{r.head}, maps.Values(r.tips))
+	return hash == r.head || slices.Contains(slices.Collect(maps.Values(r.tips)), hash)
+}
+
+// missing trusts tips alone: a commit may be here without all that it reaches.
+func (r *Repository) missing(wanted map[string]plumbing.Hash) []plumbing.Hash {
 	return slices.DeleteFunc(slices.Collect(maps.Values(wanted)), func(hash plumbing.Hash) bool {
-		return slices.Contains(known, hash) && !r.objects.damaged.Load()
+		return r.isTip(hash) && !r.objects.damaged.Load()
 	})
 }
 
@@ -129,6 +139,8 @@ func (r *Repository) haves(theirs map[string]plumbing.Hash) []plumbing.Hash {
 	if head.IsZero() {
 		return nil
 	}
+	// The remote answers each one at once, and would block on too many unread answers.
+	haves = haves[:min(len(haves), recentCommits)]
 	if theirs[r.target] == head {
 		return append(haves, head)
 	}

@@ -20,7 +20,7 @@ func (r *Repository) commit(sha SHA) (*object.Commit, error) {
 	if !errors.Is(err, plumbing.ErrObjectNotFound) {
 		return commit, err
 	}
-	if len(r.missing(map[string]plumbing.Hash{"": hash})) == 0 {
+	if r.objects.damaged.Load() || r.isTip(hash) {
 		return nil, r.objects.damage(hash, "missing")
 	}
 	return nil, fmt.Errorf("%w: %s", ErrUnknownCommit, sha)

@@ -143,6 +143,7 @@ func (r *Repository) changedFiles(from, to SHA) (map[string]difference, error) {
 	files := map[string]difference{}
 	err = r.objects.compare("", before.TreeHash, after.TreeHash, func(d difference) {
 		if isLeaf(d.before) || isLeaf(d.after) {
+			_, d.repeated = files[d.path]
 			files[d.path] = d
 		}
 	})
@@ -156,6 +157,7 @@ func (r *Repository) changedFiles(from, to SHA) (map[string]difference, error) {
 type difference struct {
 	path          string
 	before, after object.TreeEntry
+	repeated      bool // a malformed tree holds the path twice
 }
 
 func isLeaf(entry object.TreeEntry) bool {
@@ -186,7 +188,7 @@ func (o *objects) compare(dir string, before, after plumbing.Hash, visit func(di
 	var differences []difference
 	for _, entry := range newEntries {
 		if old := unmatched[entry.Name]; old != entry {
-			differences = append(differences, difference{join(dir, entry.Name), old, entry})
+			differences = append(differences, difference{path: join(dir, entry.Name), before: old, after: entry})
 		}
 		delete(unmatched, entry.Name)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,6 +25,8 @@ const (
 	headFile   = "refs/heads/target"
 	scratchDir = "tmp"
 )
+
+const bareConfig = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
 
 // Auth holds the credentials for a remote: Username, Password and CABundle for
 // HTTPS; SSHKey, SSHPassphrase and KnownHostsFile for SSH.
@@ -114,10 +117,10 @@ func claim(dir string) (*flock.Flock, error) {
 	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(dir, lockFile))
-	if _, err := os.Stat(lock.Path()); err != nil && len(entries) > 0 {
+	if !isOurs(entries) {
 		return nil, fmt.Errorf("%s holds files that are not Countersign's clone: choose an empty folder, or empty this one", dir)
 	}
+	lock := flock.New(filepath.Join(dir, lockFile))
 	// A process that was just killed may hold the lock for a moment more.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
@@ -127,6 +130,19 @@ func claim(dir string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("lock the clone: %w", err)
 	}
 	return lock, nil
+}
+
+// isOurs accepts an empty folder or volume, one with our lock file, and what
+// commits and pushes leave in a clone that was deleted while in use.
+func isOurs(entries []os.DirEntry) bool {
+	var names []string
+	for _, entry := range entries {
+		if entry.Name() != "lost+found" {
+			names = append(names, entry.Name())
+		}
+	}
+	return len(names) == 0 || slices.Contains(names, lockFile) ||
+		slices.Equal(names, []string{"objects"}) || slices.Equal(names, []string{"objects", "refs", scratchDir})
 }
 
 // resume takes up the clone where the last process left it, or else erases it.
@@ -149,7 +165,7 @@ func (r *Repository) resume() error {
 
 // config ties the clone to one remote and one branch.
 func (r *Repository) config() string {
-	return fmt.Sprintf("[core]\n\tbare = true\n[countersign]\n\turl = %q\n\tbranch = %q\n", r.remote.URL, r.target)
+	return bareConfig + fmt.Sprintf("[countersign]\n\turl = %q\n\tbranch = %q\n", r.remote.URL, r.target)
 }
 
 // describeClone writes what makes the folder a clone, to resume and to the git program.
@@ -191,7 +207,8 @@ func (s SHA) hash() (plumbing.Hash, bool) {
 	if !plumbing.IsHash(string(s)) {
 		return plumbing.ZeroHash, false
 	}
-	return plumbing.NewHash(string(s)), true
+	hash := plumbing.NewHash(string(s))
+	return hash, !hash.IsZero()
 }
 
 func shaOf(hash plumbing.Hash) SHA {

@@ -49,6 +49,8 @@ func verifyFile(tree Tree, want FileDiff, got difference, s Step) error {
 	switch {
 	case err != nil:
 		return asMismatch(err)
+	case got.repeated:
+		return &MismatchError{fmt.Sprintf("it holds %q twice", want.Path)}
 	case want.New == nil && !exists:
 		return nil
 	case want.New == nil:

@@ -139,11 +139,17 @@ func converse(c conn, answer io.Reader, use func(*Session) error) error {
 	if aside != "" {
 		err = fmt.Errorf("%w (the remote said: %s)", err, aside)
 	}
-	if safe := c.redact(err.Error()); safe != err.Error() {
-		return errors.New(safe)
-	}
-	return err
+	return redacted{c.redact(err.Error()), err}
 }
+
+type redacted struct {
+	text  string
+	cause error
+}
+
+func (e redacted) Error() string { return e.text }
+
+func (e redacted) Unwrap() error { return e.cause }
 
 // watched puts off the stall timer for as long as data arrives.
 type watched struct {

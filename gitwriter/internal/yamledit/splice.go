@@ -94,12 +94,13 @@ func (d *document) replace(at place, node *yaml.Node) []splice {
 
 // insert adds an item to a list, or the one pair of node to a map.
 func (d *document) insert(into *yaml.Node, index int, node *yaml.Node) []splice {
-	if into.Kind == yaml.SequenceNode {
+	switch isList := into.Kind == yaml.SequenceNode; {
+	case isFlow(into) && isList:
+		return d.insertInFlow(into, index, inline(node, true))
+	case isFlow(into):
+		return d.insertInFlow(into, index, inline(node.Content[0], true)+": "+inline(node.Content[1], true))
+	case isList:
 		node = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{node}}
-	}
-	if isFlow(into) {
-		text := inline(node, true)
-		return d.insertInFlow(into, index, text[1:len(text)-1])
 	}
 	start, end := d.span(into, max(index-1, 0))
 	indent, _ := d.indent(start)
