@@ -103,7 +103,11 @@ func (r Record) Marshal() (string, error) {
 			fields[i].Value = map[string]any(r.Inputs) // JSON would turn the number 2.0 into the integer 2
 		}
 	}
-	return tree.YAML(fields), nil
+	text := tree.YAML(fields)
+	if len(text) > tree.MaxBytes {
+		return "", errors.New("the record is larger than the limit of 5 MiB; give fewer or shorter answers")
+	}
+	return text, nil
 }
 
 // ParseRecord reads what Marshal wrote.

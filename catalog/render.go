@@ -88,7 +88,7 @@ func (out *rendering) variable(name string) (string, error) {
 	case value == "":
 		return "", fmt.Errorf("the environment %s does not set the variable %s; set it to: %s", environment.Name, name, v.Description)
 	case !utf8.ValidString(value) || v.pattern != nil && !v.pattern.MatchString(value):
-		return "", fmt.Errorf("the variable %s of the environment %s has the wrong form; set it to: %s", name, environment.Name, v.Description)
+		return value, fmt.Errorf("the variable %s of the environment %s has the wrong form; set it to: %s", name, environment.Name, v.Description)
 	}
 	if out.Variables == nil {
 		out.Variables = map[string]string{}

@@ -33,7 +33,8 @@ func (o Objects) Define(name string, fields map[string]*cel.Type) *cel.Type {
 	return cel.ObjectType(name)
 }
 
-// Lookup is an object whose fields are found when they are read.
+// Lookup is an object whose fields are found when they are read. A field that is
+// set but unusable gives its value with the error, so that has() cannot hide the fault.
 type Lookup func(field string) (string, error)
 
 // provider shows Objects to CEL.
@@ -62,8 +63,8 @@ func (p provider) FindStructFieldType(name, field string) (*types.FieldType, boo
 		return object[field], nil
 	}
 	isSet := func(target any) bool {
-		value, err := get(target)
-		return err == nil && value != nil && value != ""
+		value, _ := get(target)
+		return value != nil && value != ""
 	}
 	return &types.FieldType{Type: fieldType, GetFrom: get, IsSet: isSet}, true
 }

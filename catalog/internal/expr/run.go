@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -61,6 +62,8 @@ func (r *Run) evaluate(at string, p part) (ref.Val, error) {
 	}
 	if r.cost++; r.cost > maxCost {
 		err = errCost
+	} else if err != nil && strings.HasPrefix(err.Error(), "no such overload") {
+		err = fmt.Errorf("%w; if an input here can be left out, give it a default or test it with has()", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: ${{ %s }}: %w", at, p.text, err)
