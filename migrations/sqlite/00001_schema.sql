@@ -1,0 +1,158 @@
+-- +goose Up
+CREATE TABLE requests (
+    seq              INTEGER PRIMARY KEY AUTOINCREMENT,
+    id               TEXT NOT NULL UNIQUE,
+    action           TEXT NOT NULL,
+    state            TEXT NOT NULL,
+    repository       TEXT NOT NULL,
+    resource_id      TEXT NOT NULL,
+    template         TEXT NOT NULL,
+    name             TEXT NOT NULL,
+    team             TEXT NOT NULL,
+    environment      TEXT NOT NULL,
+    title            TEXT NOT NULL,
+    authors          TEXT NOT NULL,
+    revision         INTEGER NOT NULL,
+    digest           TEXT NOT NULL,
+    step             INTEGER NOT NULL,
+    decision         TEXT NOT NULL,
+    policy_revision  TEXT NOT NULL,
+    seats            TEXT NOT NULL,
+    cause            TEXT NOT NULL,
+    obstacle         TEXT NOT NULL,
+    blocked          BOOLEAN NOT NULL,
+    bypass           TEXT NOT NULL,
+    version          BIGINT NOT NULL,
+    idempotency_key  TEXT UNIQUE,
+    idempotency_hash TEXT NOT NULL,
+    created_at       DATETIME NOT NULL,
+    active_at        DATETIME NOT NULL,
+    due_at           DATETIME
+);
+CREATE INDEX requests_by_team ON requests (team, seq);
+CREATE INDEX requests_by_state ON requests (state, seq);
+CREATE INDEX requests_by_resource ON requests (resource_id, seq);
+CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE revisions (
+    request_id TEXT NOT NULL REFERENCES requests (id),
+    number     INTEGER NOT NULL,
+    digest     TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    proposal   TEXT NOT NULL,
+    created_at DATETIME NOT NULL,
+    PRIMARY KEY (request_id, number)
+);
+
+CREATE TABLE steps (
+    request_id  TEXT NOT NULL REFERENCES requests (id),
+    number      INTEGER NOT NULL,
+    state       TEXT NOT NULL,
+    branch      TEXT NOT NULL,
+    since       TEXT NOT NULL,
+    head        TEXT NOT NULL,
+    head_digest TEXT NOT NULL,
+    pushes      TEXT NOT NULL,
+    mr_number   BIGINT NOT NULL,
+    mr_url      TEXT NOT NULL,
+    announced   TEXT NOT NULL,
+    shown       TEXT NOT NULL,
+    seen        TEXT NOT NULL,
+    landed      TEXT NOT NULL,
+    turn_at     DATETIME,
+    cleared_at  DATETIME,
+    PRIMARY KEY (request_id, number)
+);
+CREATE INDEX steps_by_state ON steps (state);
+
+CREATE TABLE reviews (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    request_id TEXT NOT NULL REFERENCES requests (id),
+    revision   INTEGER NOT NULL,
+    digest     TEXT NOT NULL,
+    reviewer   TEXT NOT NULL,
+    verdict    TEXT NOT NULL,
+    comment    TEXT NOT NULL,
+    ended      TEXT NOT NULL,
+    created_at DATETIME NOT NULL
+);
+CREATE INDEX reviews_by_request ON reviews (request_id);
+
+CREATE TABLE parties (
+    request_id TEXT NOT NULL REFERENCES requests (id),
+    role       TEXT NOT NULL,
+    party      TEXT NOT NULL,
+    PRIMARY KEY (request_id, role, party)
+);
+CREATE INDEX parties_by_party ON parties (role, party);
+
+CREATE TABLE claims (
+    name        TEXT NOT NULL,
+    request_id  TEXT NOT NULL REFERENCES requests (id),
+    resource_id TEXT NOT NULL,
+    PRIMARY KEY (name, request_id)
+);
+CREATE INDEX claims_by_request ON claims (request_id);
+
+CREATE TABLE evaluations (
+    id              INTEGER PRIMARY KEY AUTOINCREMENT,
+    request_id      TEXT NOT NULL REFERENCES requests (id),
+    revision        INTEGER NOT NULL,
+    occasion        TEXT NOT NULL,
+    policy_revision TEXT NOT NULL,
+    input           TEXT NOT NULL,
+    result          TEXT NOT NULL,
+    created_at      DATETIME NOT NULL
+);
+CREATE INDEX evaluations_by_request ON evaluations (request_id, id);
+
+CREATE TABLE events (
+    seq             BIGINT PRIMARY KEY,
+    at              DATETIME NOT NULL,
+    kind            TEXT NOT NULL,
+    actor_id        TEXT NOT NULL,
+    actor_name      TEXT NOT NULL,
+    request_id      TEXT NOT NULL,
+    revision        INTEGER NOT NULL,
+    digest          TEXT NOT NULL,
+    policy_revision TEXT NOT NULL,
+    commit_sha      TEXT NOT NULL,
+    note            TEXT NOT NULL,
+    previous        TEXT NOT NULL,
+    hash            TEXT NOT NULL
+);
+CREATE INDEX events_by_request ON events (request_id, seq);
+CREATE INDEX events_by_kind ON events (kind, seq);
+
+CREATE TABLE repositories (
+    name    TEXT PRIMARY KEY,
+    indexed TEXT NOT NULL
+);
+
+CREATE TABLE resources (
+    id          TEXT PRIMARY KEY,
+    repository  TEXT NOT NULL,
+    path        TEXT NOT NULL,
+    template    TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    team        TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    tombstone   BOOLEAN NOT NULL,
+    record      TEXT NOT NULL
+);
+CREATE INDEX resources_by_team ON resources (team, environment, tombstone, template);
+CREATE INDEX resources_by_name ON resources (name, id);
+
+CREATE TABLE resource_names (
+    name        TEXT NOT NULL,
+    resource_id TEXT NOT NULL REFERENCES resources (id) ON DELETE CASCADE,
+    PRIMARY KEY (name, resource_id)
+);
+CREATE INDEX resource_names_by_resource ON resource_names (resource_id);
+
+CREATE TABLE sessions (
+    token_hash TEXT PRIMARY KEY,
+    actor      TEXT NOT NULL,
+    expires_at DATETIME NOT NULL
+);
+CREATE INDEX sessions_by_expiry ON sessions (expires_at);

@@ -1,0 +1,151 @@
+// Package api serves the JSON API and its OpenAPI document. It takes bearer tokens
+// only, so another site cannot make a browser call it.
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/auth"
+)
+
+// Prefix is where the API stands.
+const Prefix = "/api/v1"
+
+const maxBody = 1 << 20
+
+// Options wires the API.
+type Options struct {
+	Portal *portal.Portal
+	Auth   auth.Provider
+	Log    *slog.Logger
+}
+
+type server struct {
+	Options
+	api huma.API
+}
+
+// New returns the handler of everything under /api/.
+func New(options Options) http.Handler {
+	router := gin.New()
+	router.HandleMethodNotAllowed = true
+	router.Use(func(c *gin.Context) {
+		c.Header("Cache-Control", "no-store")
+		c.Header("X-Content-Type-Options", "nosniff")
+	})
+	router.NoRoute(func(c *gin.Context) {
+		abort(c, newProblem(http.StatusNotFound, "There is no such call. They are all listed at "+Prefix+"/openapi.json."))
+	})
+	router.NoMethod(func(c *gin.Context) {
+		abort(c, newProblem(http.StatusMethodNotAllowed, "This path takes other methods: see the Allow header."))
+	})
+
+	s := &server{Options: options}
+	s.api = humagin.NewWithGroup(router, router.Group(Prefix, s.authenticate, readBody), config())
+	s.registerTemplates()
+	s.registerRequests()
+	s.registerResources()
+	return router
+}
+
+func config() huma.Config {
+	config := huma.DefaultConfig("Countersign", "1")
+	// No documentation page, which would load scripts from elsewhere, and no $schema member in answers.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	// A misspelt filter would otherwise list everything.
+	config.RejectUnknownQueryParameters = true
+	config.Servers = []*huma.Server{{URL: Prefix}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"bearer": {}}}
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[json.RawMessage](), reflect.TypeFor[catalog.Answers]())
+	return config
+}
+
+type actorKey struct{}
+
+func (s *server) authenticate(c *gin.Context) {
+	if strings.HasPrefix(c.FullPath(), Prefix+"/openapi") {
+		return
+	}
+	actor, err := portal.Actor{}, auth.ErrSignedOut
+	if token, ok := auth.BearerToken(c.GetHeader("Authorization")); ok {
+		actor, err = s.Auth.Bearer(c.Request.Context(), token)
+	}
+	if err != nil {
+		c.Header("WWW-Authenticate", "Bearer")
+		abort(c, s.problemOf(c.Request.Context(), err))
+		return
+	}
+	c.Request = c.Request.WithContext(context.WithValue(c.Request.Context(), actorKey{}, actor))
+}
+
+// readBody takes every body for JSON, as curl's default type would otherwise be refused.
+func readBody(c *gin.Context) {
+	raw := http.MaxBytesReader(c.Writer, c.Request.Body, maxBody)
+	body, err := io.ReadAll(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		abort(c, newProblem(http.StatusRequestEntityTooLarge, "The body is over the limit of 1 MiB."))
+	case err != nil:
+		abort(c, newProblem(http.StatusBadRequest, "The body ended early. Send it again."))
+	case !utf8.Valid(body):
+		abort(c, newProblem(http.StatusBadRequest, "The body is not UTF-8 text. Save it as UTF-8."))
+	}
+	c.Request.Body = io.NopCloser(bytes.NewReader(body))
+	c.Request.Header.Set("Content-Type", "application/json")
+}
+
+type reply[T any] struct{ Body T }
+
+// route registers a call. The handler gets its actor explicitly, and may return any error.
+func route[In, Out any](s *server, op huma.Operation, handle func(context.Context, portal.Actor, *In) (Out, error)) {
+	// readBody has applied the limit.
+	op.MaxBodyBytes = -1
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, err := handle(ctx, ctx.Value(actorKey{}).(portal.Actor), in)
+		if err != nil {
+			return nil, s.problemOf(ctx, err)
+		}
+		return &reply[Out]{Body: out}, nil
+	})
+}
+
+func operation(method, path, id, summary string, errs ...int) huma.Operation {
+	return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, Errors: append(errs, http.StatusUnauthorized)}
+}
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// list gives an empty list where JSON would say null.
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+// nullable gives null for an empty string.
+func nullable(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

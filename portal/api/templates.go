@@ -1,0 +1,68 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"countersign/catalog"
+	"countersign/portal"
+)
+
+// Template is something that can be requested.
+type Template struct {
+	Name         string          `json:"name"`
+	Title        string          `json:"title"`
+	Description  string          `json:"description"`
+	Category     string          `json:"category"`
+	Version      int             `json:"version"`
+	Teams        []string        `json:"teams" nullable:"false" doc:"The caller's teams that may request it."`
+	Environments []string        `json:"environments" nullable:"false"`
+	Schema       json.RawMessage `json:"schema" doc:"The JSON Schema of its inputs."`
+	Readme       string          `json:"readme" doc:"Markdown."`
+}
+
+// TemplateList is the catalog.
+type TemplateList struct {
+	Items []Template `json:"items" nullable:"false"`
+}
+
+// Me is the caller.
+type Me struct {
+	Person
+	Teams   []string `json:"teams" nullable:"false"`
+	Groups  []string `json:"groups" nullable:"false"`
+	Admin   bool     `json:"admin"`
+	Machine bool     `json:"machine"`
+}
+
+type byName struct {
+	Name string `path:"name"`
+}
+
+func (s *server) registerTemplates() {
+	route(s, operation(http.MethodGet, "/me", "get-me", "Show who the token stands for"),
+		func(_ context.Context, a portal.Actor, _ *struct{}) (Me, error) {
+			return Me{Person: personOf(a.Person), Teams: list(a.Teams), Groups: list(a.Groups), Admin: a.Admin, Machine: a.Machine}, nil
+		})
+	route(s, operation(http.MethodGet, "/templates", "list-templates", "List the catalog"),
+		func(_ context.Context, a portal.Actor, _ *struct{}) (TemplateList, error) {
+			return TemplateList{Items: each(s.Portal.Templates(a), func(t *catalog.Template) Template { return s.template(a, t) })}, nil
+		})
+	route(s, operation(http.MethodGet, "/templates/{name}", "get-template", "Show a template", http.StatusNotFound),
+		func(_ context.Context, a portal.Actor, in *byName) (Template, error) {
+			template, err := s.Portal.Template(a, in.Name)
+			if err != nil {
+				return Template{}, err
+			}
+			return s.template(a, template), nil
+		})
+}
+
+func (s *server) template(a portal.Actor, t *catalog.Template) Template {
+	teams, environments := s.Portal.Choices(a, t)
+	return Template{
+		Name: t.Name, Title: t.Title, Description: t.Description, Category: t.Category, Version: t.Version,
+		Teams: teams, Environments: environments, Schema: t.Schema, Readme: t.Readme,
+	}
+}

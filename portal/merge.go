@@ -1,0 +1,265 @@
+package portal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge"
+	"countersign/portal/audit"
+	"countersign/portal/store"
+)
+
+// turnLimit is how long one request's checks may hold up those behind it.
+const turnLimit = 30 * time.Minute
+
+// merge lands an approved request. Merges into one branch take turns, across replicas.
+func (w *work) merge(ctx context.Context) error {
+	unlock, err := w.portal.db.Lock(ctx, "merge:"+w.Repository)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	const attempts = 5
+	for range attempts {
+		if err := w.tryMerge(ctx); !errors.Is(err, forge.ErrBaseMoved) {
+			return err
+		}
+	}
+	return &waitError{reason: "The target branch keeps moving. Countersign will try again shortly.", after: time.Second}
+}
+
+func (w *work) tryMerge(ctx context.Context) error {
+	base, err := w.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	message, err := w.clear(ctx)
+	if err != nil {
+		return err
+	}
+	landed, err := w.repo.Forge.Merge(ctx, w.ref(), forge.Order{Base: base, Step: w.change(), Message: message, When: w.portal.now()})
+	if err == nil {
+		return w.land(ctx, landed)
+	}
+	_, limited := errors.AsType[*forge.RateLimitError](err)
+	early := errors.Is(err, forge.ErrNotReady) || errors.Is(err, forge.ErrHeadMoved)
+	if limited || early || errors.Is(err, forge.ErrBaseMoved) {
+		// Nothing merged, so people may change the request again.
+		if err := w.remember(ctx, func(t *transition) error { t.release(); return nil }); err != nil {
+			return err
+		}
+	}
+	if early {
+		return w.waitForForge("", false)
+	}
+	return err
+}
+
+// prepare returns the target's head once the branch holds exactly the change and can merge into it.
+func (w *work) prepare(ctx context.Context) (gitwriter.SHA, error) {
+	if w.repo.Forge.MergesText() {
+		if err := w.awaitTurn(ctx, false); err != nil {
+			return "", err
+		}
+		// Much may have happened while this run waited for the lock.
+		if err := w.observe(ctx); err != nil {
+			return "", err
+		}
+		if w.mr.State != forge.Open || w.tampering() != "" || !w.isPublished() {
+			return "", w.waitForForge("", false)
+		}
+	}
+	heads, err := w.repo.Git.Fetch(ctx, w.step.Branch)
+	if err != nil {
+		return "", err
+	}
+	base, err := w.applicableHead(ctx)
+	if err != nil {
+		return "", err
+	}
+	head := gitwriter.SHA(w.step.Head)
+	if heads[w.step.Branch] != head {
+		return "", w.waitForForge("", false)
+	}
+	if err := w.repo.Git.Verify(head, w.change()); err != nil {
+		return "", fmt.Errorf("the branch does not hold the approved change: %w", err)
+	}
+	if w.repo.Forge.MergesText() {
+		return base, w.awaitForge(ctx, base)
+	}
+	return base, nil
+}
+
+// awaitForge rebuilds the branch if merging it as text would not give the change, and waits for the forge's checks.
+func (w *work) awaitForge(ctx context.Context, base gitwriter.SHA) error {
+	built, err := w.repo.Git.CommitInfo(gitwriter.SHA(w.step.Head))
+	if err != nil {
+		return err
+	}
+	moved, err := w.repo.Git.ChangedPaths(built.Parents[0], base)
+	if err != nil {
+		return err
+	}
+	_, err = w.repo.Git.Log(built.Parents[0], base)
+	// Merging from a lost history would bring its commits back.
+	rewritten := errors.Is(err, gitwriter.ErrUnrelated)
+	if err != nil && !rewritten {
+		return err
+	}
+	touched := rewritten || overlap(moved, w.change().Paths())
+	switch behind := w.mr.Readiness == forge.NeedsRebuild && built.Parents[0] != base; {
+	case w.mr.Readiness == forge.Blocked:
+		return w.waitForForge(w.mr.Reason, true)
+	case touched || behind:
+		return w.rebuild(ctx, base, !touched)
+	case w.mr.Readiness != forge.Ready:
+		return w.waitForForge(w.mr.Reason, false)
+	}
+	return nil
+}
+
+// rebuild takes the turn, so that its checks are not spoilt by the next merge.
+func (w *work) rebuild(ctx context.Context, base gitwriter.SHA, behindAll bool) error {
+	if err := w.awaitTurn(ctx, behindAll); err != nil {
+		return err
+	}
+	if err := w.update(ctx, func(t *transition) error { t.step.TurnAt = &t.now; return nil }); err != nil {
+		return err
+	}
+	if err := w.push(ctx, base); err != nil {
+		return err
+	}
+	if err := w.show(ctx); err != nil {
+		return err
+	}
+	return w.waitForForge("", false)
+}
+
+// awaitTurn makes the request wait behind one that is next to merge and shares a
+// file with it, or behind any if the forge merges only what is up to date.
+func (w *work) awaitTurn(ctx context.Context, behindAll bool) error {
+	now := w.portal.now()
+	steps, err := w.portal.db.Read(ctx).StepsWithTurn(w.Repository, now.Add(-turnLimit))
+	if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if step.RequestID == w.ID {
+			break
+		}
+		ahead, err := w.portal.docket(ctx, step.RequestID)
+		if err != nil {
+			return err
+		}
+		if behindAll || overlap(ahead.changedPaths(), w.changedPaths()) {
+			return &waitError{reason: "It is in line behind other approved changes.", after: patience(now.Sub(*step.TurnAt)) + time.Second + rand.N(time.Second)}
+		}
+	}
+	return nil
+}
+
+func (d *docket) changedPaths() []string {
+	return mapSlice(d.proposal.Files, func(f gitwriter.FileDiff) string { return f.Path })
+}
+
+// patience asks often at first and seldom later.
+func patience(waited time.Duration) time.Duration {
+	return min(max(waited/5, 250*time.Millisecond), time.Minute)
+}
+
+func (w *work) waitForForge(reason string, blocked bool) error {
+	since := w.ActiveAt
+	if w.step.TurnAt != nil {
+		since = *w.step.TurnAt
+	}
+	wait := &waitError{reason: "It is waiting for the repository: " + cmp.Or(reason, "its checks have not finished") + ".", after: patience(w.portal.now().Sub(since))}
+	if blocked {
+		wait.reason = fmt.Sprintf("The repository will not merge it: %s. Put that right on the merge request.", reason)
+		wait.blocked, wait.after = true, max(wait.after, 2*time.Second)
+	}
+	return wait
+}
+
+// clear is the last check. In one transaction it runs policy again and, if the request is still
+// approved, holds its names and its share of the quota until the index has the commit.
+func (w *work) clear(ctx context.Context) (message string, err error) {
+	err = w.update(ctx, func(t *transition) error {
+		held, err := heldByResource(t.tx.Reader, Action(t.Action), t.proposal)
+		if err != nil {
+			return err
+		} else if held != "" {
+			return t.stop(Outdated, EventOutdated, held)
+		}
+		if err := t.decideAgain("merge"); err != nil {
+			return err
+		}
+		if err := t.settle(); err != nil || t.state() != Approved || t.woken {
+			return err
+		}
+		t.step.State, t.step.ClearedAt, t.Obstacle, t.Blocked = store.StepMerging, &t.now, "", false
+		head, err := t.recordEvent(system, store.Event{Kind: string(EventCleared), CommitSHA: t.step.Head})
+		message = t.mergeMessage(audit.Cite(head))
+		return err
+	})
+	return message, err
+}
+
+// land finishes a request whose merge request has merged, by whoever's hand.
+func (w *work) land(ctx context.Context, commit gitwriter.SHA) error {
+	if target := w.proposal.Change.Branch; w.mr.State == forge.Merged && w.mr.Target != target {
+		return w.update(ctx, func(t *transition) error {
+			t.enter(Cancelled, "It never reached "+target+".")
+			return t.bypassed(commit, printable(fmt.Sprintf("It was merged on the forge into %s instead of %s.", w.mr.Target, target)))
+		})
+	}
+	if w.repo.Git.Head() != commit {
+		if _, err := w.repo.Git.Fetch(ctx); err != nil {
+			return err
+		}
+	}
+	// The index finishes the request itself if the commit names it and is as approved.
+	if err := w.repo.index.CatchUp(ctx); err != nil {
+		return err
+	}
+	if d, err := w.portal.docket(ctx, w.ID); err != nil || d.Version != w.Version {
+		return cmp.Or(err, errSuperseded)
+	}
+	var bypass string
+	err := w.repo.Git.Verify(commit, w.change())
+	mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
+	switch {
+	case err != nil && !differs:
+		return err
+	case w.state() != Approved:
+		bypass = "It was merged outside Countersign, without approval."
+	case differs:
+		bypass = printable("What landed is not what was approved: " + mismatch.Reason + ".")
+	}
+	return w.update(ctx, func(t *transition) error { return t.landed(commit, bypass) })
+}
+
+func (t *transition) landed(commit gitwriter.SHA, bypass string) error {
+	var note string
+	if !t.merging() && bypass == "" {
+		note = "Someone merged the approved change before Countersign did."
+	}
+	t.step.Landed, t.ActiveAt = string(commit), t.now
+	t.enter(Merged, fmt.Sprintf("Merged into %s as %s.", t.proposal.Change.Branch, commit.Short()))
+	if bypass != "" {
+		return t.bypassed(commit, bypass)
+	}
+	_, err := t.recordEvent(system, store.Event{Kind: string(EventMerged), CommitSHA: string(commit), Note: note})
+	return err
+}
+
+func (t *transition) bypassed(commit gitwriter.SHA, how string) error {
+	t.Bypass, t.woken = how, true
+	t.portal.log.Warn("a request bypassed approval", "request", t.ID, "commit", commit, "how", how)
+	_, err := t.recordEvent(system, store.Event{Kind: string(EventBypassed), CommitSHA: string(commit), Note: how})
+	return err
+}

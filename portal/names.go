@@ -1,0 +1,85 @@
+package portal
+
+import (
+	"fmt"
+	"slices"
+
+	"countersign/catalog"
+	"countersign/portal/inventory"
+	"countersign/portal/proposal"
+	"countersign/portal/store"
+)
+
+// claims lists the names that a request reserves: those that it takes, and those
+// that it gives up, so that it hears when one of its files changes.
+func claims(request string, proposed *proposal.Proposal) []store.Claim {
+	repository, resource := proposed.Change.Repository, resourceID(proposed)
+	names := slices.Concat(inventory.Names(repository, proposed.Record), inventory.Names(repository, proposed.Previous))
+	return mapSlice(names, func(name inventory.Name) store.Claim {
+		return store.Claim{Name: name.Key, RequestID: request, ResourceID: resource}
+	})
+}
+
+// newNames lists the names that the resource does not hold yet.
+func newNames(action Action, proposed *proposal.Proposal) []inventory.Name {
+	names := inventory.Names(proposed.Change.Repository, proposed.Record)
+	if action == Create {
+		return names
+	}
+	held := inventory.Keys(inventory.Names(proposed.Change.Repository, proposed.Previous))
+	return slices.DeleteFunc(names, func(name inventory.Name) bool { return slices.Contains(held, name.Key) })
+}
+
+// heldByResource says which of the proposal's names another resource has, or "".
+func heldByResource(r store.Reader, action Action, proposed *proposal.Proposal) (string, error) {
+	names, resource := newNames(action, proposed), resourceID(proposed)
+	holders, err := r.Holders(inventory.Keys(names))
+	if err != nil {
+		return "", err
+	}
+	for _, name := range names {
+		for _, holder := range holders {
+			ownTombstone := holder.Tombstone && holder.Team == proposed.Subject().Team
+			alreadyCreated := action == Create && !holder.Tombstone
+			if holder.Name == name.Key && !ownTombstone && (holder.ResourceID != resource || alreadyCreated) {
+				return fmt.Sprintf("%s is already in use by team %s.", name.Label, holder.Team), nil
+			}
+		}
+	}
+	return "", nil
+}
+
+// checkNames refuses a proposal whose names a resource holds or another request has reserved.
+func checkNames(r store.Reader, self string, action Action, proposed *proposal.Proposal) error {
+	held, err := heldByResource(r, action, proposed)
+	if err != nil {
+		return err
+	} else if held != "" {
+		return nameTaken("%s Choose another name.", held)
+	}
+	names, resource, digest := newNames(action, proposed), resourceID(proposed), proposed.Change.Digest()
+	record := inventory.FileKey(proposed.Change.Repository, proposed.Subject().Path())
+	claimants, err := r.Claimants(append(inventory.Keys(names), record))
+	if err != nil {
+		return err
+	}
+	claimants = slices.DeleteFunc(claimants, func(c store.Claimant) bool { return c.RequestID == self })
+	if i := slices.IndexFunc(claimants, func(c store.Claimant) bool { return c.Digest == digest }); i >= 0 {
+		return nameTaken("This very change is already requested, as %s. Follow that request instead.", claimants[i].RequestID)
+	}
+	for _, name := range names {
+		for _, claimant := range claimants {
+			// Several changes to one existing resource may be open.
+			if claimant.Name == name.Key && (claimant.ResourceID != resource || Action(claimant.Action) == Create) {
+				return nameTaken("%s is reserved by request %s of team %s. Choose another name.", name.Label, claimant.RequestID, claimant.Team)
+			}
+		}
+	}
+	return nil
+}
+
+func nameTaken(format string, args ...any) *Error {
+	err := refuse(Conflict, format, args...)
+	err.Fields = []catalog.FieldError{{Field: "name", Message: err.Message}}
+	return err
+}

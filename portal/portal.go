@@ -1,0 +1,161 @@
+// Package portal is the workflow: requests, reviews and the jobs that publish and
+// merge them. Every rule about who may do what is here, once.
+package portal
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"countersign/catalog"
+	"countersign/policy"
+	"countersign/portal/store"
+)
+
+// Options wires a portal.
+type Options struct {
+	DB           *store.DB
+	Catalog      *catalog.Catalog
+	Policy       *policy.Engine
+	Teams        []catalog.Team
+	Environments []catalog.Environment
+	// Repositories are tried in order; a new resource goes to the first that takes it.
+	Repositories []Repository
+	PublicURL    string
+	Log          *slog.Logger
+	// PollInterval is how often the repositories are checked for changes. Default: 30 s.
+	PollInterval time.Duration
+	// SubmissionsPerMinute limits each person. Default: 600.
+	SubmissionsPerMinute int
+	// Now is the clock. Default: the system's.
+	Now func() time.Time
+}
+
+// Portal serves the workflow. Its methods are safe for concurrent use.
+type Portal struct {
+	options      Options
+	db           *store.DB
+	log          *slog.Logger
+	repositories []*repository
+	jobs         *river.Client[*sql.Tx]
+	submissions  *rateLimits
+}
+
+// New makes a portal. It accepts requests at once, and works on them while Run runs.
+func New(options Options) (*Portal, error) {
+	options.PublicURL = strings.TrimRight(options.PublicURL, "/")
+	options.PollInterval = cmp.Or(options.PollInterval, 30*time.Second)
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	p := &Portal{
+		options: options, db: options.DB, log: options.Log,
+		submissions: newRateLimits(cmp.Or(options.SubmissionsPerMinute, 600)),
+	}
+	for _, configured := range options.Repositories {
+		p.repositories = append(p.repositories, p.newRepository(configured))
+	}
+	var err error
+	p.jobs, err = p.newJobClient()
+	return p, err
+}
+
+// LoadPolicy compiles the operator's rules with those of each template.
+func LoadPolicy(operator fs.FS, templates ...*catalog.Template) (*policy.Engine, error) {
+	rules := map[string][]policy.Module{}
+	for _, template := range templates {
+		for _, file := range template.Policies {
+			rules[template.Name] = append(rules[template.Name], policy.Module{Path: file.Path, Text: file.Text})
+		}
+	}
+	return policy.Load(operator, rules)
+}
+
+// Ready reports why the portal cannot take requests, if it cannot.
+func (p *Portal) Ready(ctx context.Context) error {
+	if err := p.db.Ping(ctx); err != nil {
+		p.log.Error("the database does not answer", "error", err)
+		return errors.New("the database does not answer")
+	}
+	for _, repo := range p.repositories {
+		if _, err := repo.tree(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// now is as fine as both databases keep it.
+func (p *Portal) now() time.Time { return p.options.Now().UTC().Truncate(time.Microsecond) }
+
+func (p *Portal) pageURL(request string) string { return p.options.PublicURL + "/requests/" + request }
+
+// Teams lists every team's name.
+func (p *Portal) Teams() []string {
+	return mapSlice(p.options.Teams, func(t catalog.Team) string { return t.Name })
+}
+
+// Environments lists every environment's name.
+func (p *Portal) Environments() []string {
+	return mapSlice(p.options.Environments, func(e catalog.Environment) string { return e.Name })
+}
+
+// Templates lists the templates that the actor may see.
+func (p *Portal) Templates(a Actor) []*catalog.Template {
+	return slices.DeleteFunc(slices.Clone(p.options.Catalog.Templates()), func(t *catalog.Template) bool { return !sees(a, t) })
+}
+
+// Template finds a template that the actor may see.
+func (p *Portal) Template(a Actor, name string) (*catalog.Template, error) {
+	if template, ok := p.options.Catalog.Template(name); ok && sees(a, template) {
+		return template, nil
+	}
+	names := mapSlice(p.Templates(a), func(t *catalog.Template) string { return t.Name })
+	return nil, refuse(NotFound, "There is no such template. Choose one of: %s.", strings.Join(names, ", "))
+}
+
+func sees(a Actor, t *catalog.Template) bool {
+	return len(t.Teams) == 0 || overlap(t.Teams, a.Teams) || a.Admin || a.Reviews()
+}
+
+// Choices lists the teams for which, and the environments in which, the actor may request a template.
+func (p *Portal) Choices(a Actor, t *catalog.Template) (teams, environments []string) {
+	teams = slices.DeleteFunc(p.Teams(), func(team string) bool { return !a.InTeam(team) || !allows(t.Teams, team) })
+	return teams, p.environmentsOf(t)
+}
+
+func (p *Portal) environmentsOf(t *catalog.Template) []string {
+	return slices.DeleteFunc(p.Environments(), func(environment string) bool {
+		return !allows(t.Environments, environment) || p.route(t.Name, environment) == nil
+	})
+}
+
+// allows treats an empty list as no restriction.
+func allows(list []string, name string) bool { return len(list) == 0 || slices.Contains(list, name) }
+
+// GroupLabel names an approver group for people.
+func GroupLabel(group string) string {
+	if team, ok := strings.CutPrefix(group, TeamGroupPrefix); ok {
+		return "team " + team
+	}
+	if group == policy.SecOps {
+		return "SecOps"
+	}
+	return group
+}
+
+func mapSlice[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,214 @@
+// Package portaltest runs the real portal for tests: on a real database and a real
+// git remote, with the demo's people and the shipped templates and policy.
+package portaltest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"countersign/catalog"
+	shippedtemplates "countersign/catalog/builtin"
+	"countersign/cmd/countersign/demo"
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge"
+	"countersign/gitwriter/forge/plaingit"
+	"countersign/gitwriter/gittest"
+	"countersign/policy"
+	shippedpolicy "countersign/policy/builtin"
+	"countersign/portal"
+	"countersign/portal/store"
+)
+
+// The demo's accounts. Their memberships count as confirmed whatever the clock says.
+var (
+	Dev1    = Confirmed(demo.Accounts[0])
+	Dev2    = Confirmed(demo.Accounts[1])
+	SecOps1 = Confirmed(demo.Accounts[2])
+	SecOps2 = Confirmed(demo.Accounts[3])
+	Admin   = Confirmed(demo.Accounts[4])
+	Actors  = []portal.Actor{Dev1, Dev2, SecOps1, SecOps2, Admin}
+)
+
+// Confirmed makes an actor whose memberships never need confirming.
+func Confirmed(a portal.Actor) portal.Actor {
+	a.ConfirmedAt = time.Now().AddDate(1, 0, 0)
+	return a
+}
+
+// World is a running portal and what surrounds it.
+type World struct {
+	Portal *portal.Portal
+	Remote *gittest.Remote
+	DB     *store.DB
+	// Options is read at each Start, so a test can change it between Stop and Start.
+	Options portal.Options
+	// NewForge makes the adapter at each Start.
+	NewForge func(*gitwriter.Repository) forge.Forge
+
+	t      testing.TB
+	openDB func() *store.DB
+	clone  string
+	skew   atomic.Int64
+	log    lockedBuffer
+	stop   func()
+}
+
+var shipped = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(shippedtemplates.FS) })
+
+var shippedEngine = sync.OnceValues(func() (*policy.Engine, error) {
+	templates, err := shipped()
+	if err != nil {
+		return nil, err
+	}
+	return portal.LoadPolicy(shippedpolicy.FS, templates.Templates()...)
+})
+
+// New starts a portal, after each setUp has had its way with the world.
+func New(t testing.TB, setUp ...func(*World)) *World {
+	t.Helper()
+	w := &World{t: t, Remote: gittest.New(t), openDB: NewDatabase(t), clone: t.TempDir()}
+	w.NewForge = func(git *gitwriter.Repository) forge.Forge { return plaingit.New(git) }
+	w.Options = portal.Options{
+		Teams: demo.Teams, Environments: demo.Environments, PublicURL: "http://portal.test",
+		Log: slog.New(slog.NewTextHandler(&w.log, nil)), PollInterval: 200 * time.Millisecond,
+		Now: func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) },
+	}
+	var err error
+	w.Options.Catalog, err = shipped()
+	Must(t, err)
+	w.Options.Policy, err = shippedEngine()
+	Must(t, err)
+	for _, apply := range setUp {
+		apply(w)
+	}
+	w.Start()
+	t.Cleanup(func() {
+		if w.Stop(); t.Failed() {
+			t.Log("the portal's log:\n" + w.Log())
+		}
+	})
+	return w
+}
+
+// Start runs the portal on whatever the database and the remote hold.
+func (w *World) Start() {
+	w.t.Helper()
+	git, err := gitwriter.Open(gitwriter.Options{URL: w.Remote.Path, Dir: w.clone, Branch: demo.Branch, Author: demo.Author})
+	Must(w.t, err)
+	w.DB = w.openDB()
+	options := w.Options
+	options.DB = w.DB
+	options.Repositories = append(options.Repositories, portal.Repository{Name: demo.Repository, Git: git, Forge: w.NewForge(git)})
+	w.Portal, err = portal.New(options)
+	Must(w.t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	Must(w.t, w.Portal.Refresh(ctx))
+	done := make(chan error)
+	go func() { done <- w.Portal.Run(ctx) }()
+	w.stop = sync.OnceFunc(func() {
+		cancel()
+		if err := errors.Join(<-done, git.Close(), w.DB.Close()); err != nil {
+			w.t.Error(err)
+		}
+	})
+}
+
+// Stop ends the portal.
+func (w *World) Stop() { w.stop() }
+
+// LoseDatabase makes the next Start begin on an empty one.
+func (w *World) LoseDatabase() { w.openDB = NewDatabase(w.t) }
+
+// Advance moves the portal's clock.
+func (w *World) Advance(d time.Duration) { w.skew.Add(int64(d)) }
+
+// Log returns what the portal has logged.
+func (w *World) Log() string { return w.log.String() }
+
+// SetPolicy makes the next Start use the shipped policy with these files added or replaced.
+func (w *World) SetPolicy(files map[string]string) {
+	w.t.Helper()
+	merged := fstest.MapFS{}
+	names, err := fs.Glob(shippedpolicy.FS, "*")
+	Must(w.t, err)
+	for _, name := range names {
+		data, err := fs.ReadFile(shippedpolicy.FS, name)
+		Must(w.t, err)
+		merged[name] = &fstest.MapFile{Data: data}
+	}
+	for name, text := range files {
+		merged[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	w.Options.Policy, err = portal.LoadPolicy(merged, w.Options.Catalog.Templates()...)
+	Must(w.t, err)
+}
+
+// Request reads a request as an admin.
+func (w *World) Request(id string) *portal.Request {
+	w.t.Helper()
+	request, err := w.Portal.Request(w.t.Context(), Admin, id)
+	Must(w.t, err)
+	return request
+}
+
+// Await waits for a state and, for an open request, until its revision is published.
+func (w *World) Await(id string, state portal.State) *portal.Request {
+	w.t.Helper()
+	return w.AwaitThat(id, "is "+string(state), func(r *portal.Request) bool {
+		published := slices.ContainsFunc(r.Timeline, func(e portal.Event) bool { return e.Kind == portal.EventPublished && e.Digest == r.Digest })
+		return r.State == state && (state != portal.Open || published)
+	})
+}
+
+// AwaitThat waits until a request meets a condition.
+func (w *World) AwaitThat(id, what string, met func(*portal.Request) bool) (request *portal.Request) {
+	w.t.Helper()
+	if !Eventually(func() bool { request = w.Request(id); return met(request) }) {
+		w.t.Fatalf("never saw that %s %s; it is %s: %s", id, what, request.State, request.Standing)
+	}
+	return request
+}
+
+// Eventually reports whether a condition came true. Its limit only keeps a broken test from hanging.
+func Eventually(met func() bool) bool {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if met() {
+			return true
+		}
+	}
+	return false
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+type lockedBuffer struct {
+	mu     sync.Mutex
+	buffer bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.buffer.Write(data)
+}
+
+func (b *lockedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.buffer.String()
+}

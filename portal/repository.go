@@ -1,0 +1,101 @@
+package portal
+
+import (
+	"context"
+	"path"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge"
+	"countersign/portal/inventory"
+)
+
+// Repository is a target branch and the forge that hosts it.
+type Repository struct {
+	// Name is part of each resource's id, so it must never change.
+	Name  string
+	Git   *gitwriter.Repository
+	Forge forge.Forge
+	// Templates (patterns such as aws-iam-*) and Environments say what it takes. Empty means all.
+	Templates    []string
+	Environments []string
+}
+
+type repository struct {
+	Repository
+	index   *inventory.Index
+	glances singleflight.Group
+	// nudged asks for a poll ahead of time.
+	nudged chan struct{}
+}
+
+func (p *Portal) newRepository(configured Repository) *repository {
+	repo := &repository{Repository: configured, nudged: make(chan struct{}, 1)}
+	repo.index = &inventory.Index{
+		DB: p.db, Repository: repo.Name, Git: repo.Git, Log: p.log, Observer: targetWatcher{portal: p, repo: repo},
+	}
+	return repo
+}
+
+// route picks the repository for a new resource, or nil.
+func (p *Portal) route(template, environment string) *repository {
+	matches := func(pattern string) bool {
+		ok, _ := path.Match(pattern, template)
+		return ok
+	}
+	for _, repo := range p.repositories {
+		if allows(repo.Environments, environment) && (len(repo.Templates) == 0 || slices.ContainsFunc(repo.Templates, matches)) {
+			return repo
+		}
+	}
+	return nil
+}
+
+func (p *Portal) repository(name string) (*repository, error) {
+	for _, repo := range p.repositories {
+		if repo.Name == name {
+			return repo, nil
+		}
+	}
+	return nil, refuse(Unavailable, "The repository %s is no longer configured. An admin can add it back.", name)
+}
+
+// refresh brings the clone and the index up to the remote.
+func (r *repository) refresh(ctx context.Context) error {
+	if _, err := r.Git.Fetch(ctx); err != nil {
+		return err
+	}
+	return r.index.CatchUp(ctx)
+}
+
+// glance refreshes if the remote answers soon. Requests are accepted while it is
+// down, and everything is checked again before a merge.
+func (r *repository) glance(ctx context.Context) {
+	const soon = 2 * time.Second
+	done := r.glances.DoChan("", func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		defer cancel()
+		return nil, r.refresh(ctx)
+	})
+	select {
+	case <-done:
+	case <-time.After(soon):
+	case <-ctx.Done():
+	}
+}
+
+// tree is the target branch as last seen. It needs the index too, which knows the names in use.
+func (r *repository) tree(ctx context.Context) (gitwriter.Tree, error) {
+	indexed, err := r.index.DB.Read(ctx).Indexed(r.Name)
+	if err != nil {
+		return nil, err
+	}
+	head := r.Git.Head()
+	if indexed == "" || head == "" {
+		return nil, refuse(Unavailable, "The repository %s has not been read yet. Try again shortly; if this lasts, tell an admin.", r.Name)
+	}
+	return r.Git.Tree(head), nil
+}

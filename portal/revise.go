@@ -1,0 +1,124 @@
+package portal
+
+import (
+	"context"
+	"slices"
+)
+
+// Reopen returns the draft that a revision starts from. For an update these are the
+// resource's answers as they are now, with only the request's own changes on top.
+func (p *Portal) Reopen(ctx context.Context, a Actor, id string) (Draft, error) {
+	d, s, err := p.reopen(ctx, a, id, asLastSeen)
+	if err != nil {
+		return Draft{}, err
+	}
+	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment, Inputs: s.draft.Inputs, Reason: d.reason}
+	if draft.Action != Create {
+		draft.Resource = d.ResourceID
+	}
+	return draft, nil
+}
+
+func (p *Portal) reopen(ctx context.Context, a Actor, id string, fresh freshness) (*docket, subject, error) {
+	d, err := p.docket(ctx, id)
+	if err != nil {
+		return nil, subject{}, err
+	}
+	if err := d.mayAlter(a); err != nil {
+		return nil, subject{}, err
+	}
+	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment}
+	switch draft.Action {
+	case Create:
+		draft.Inputs = d.proposal.Inputs()
+	case Update:
+		draft.Resource, draft.Inputs = d.ResourceID, d.proposal.ChangedInputs()
+	case Delete:
+		draft.Resource = d.ResourceID
+	}
+	s, err := p.resolve(ctx, a, draft, fresh)
+	if err == nil && s.repo.Name != d.Repository {
+		err = refuse(Conflict, "Such resources now go to the repository %s. Cancel this request and make a new one.", s.repo.Name)
+	}
+	return d, s, err
+}
+
+func (p *Portal) assessRevision(ctx context.Context, a Actor, id string, m Amendment, fresh freshness) (*docket, *assessment, error) {
+	d, s, err := p.reopen(ctx, a, id, fresh)
+	if err != nil {
+		return nil, nil, err
+	}
+	if m.Revision != 0 && m.Revision != d.Revision {
+		return nil, nil, errRevisedMeanwhile()
+	}
+	switch {
+	case s.draft.Action == Delete && len(m.Inputs) > 0:
+		return nil, nil, invalid("inputs", "A delete takes no inputs. Leave them out.")
+	case s.draft.Action == Delete:
+	case m.Whole:
+		s.draft.Inputs = m.Inputs
+	default:
+		s.draft.Inputs = s.draft.Template.Merge(s.draft.Inputs, m.Inputs)
+	}
+	reason := d.reason
+	if m.Reason != nil {
+		reason = *m.Reason
+	}
+	assessed, err := p.assess(ctx, s, withAuthor(d.authors, a.Person), reason, id)
+	return d, assessed, err
+}
+
+func errRevisedMeanwhile() error {
+	return refuse(Conflict, "Someone revised this request meanwhile. Look at their revision, then make yours again.")
+}
+
+// withAuthor adds a reviser. One CI subject can stand for many people, hence the email.
+func withAuthor(authors []Person, person Person) []Person {
+	if slices.ContainsFunc(authors, func(author Person) bool { return author.ID == person.ID && author.Email == person.Email }) {
+		return authors
+	}
+	return append(slices.Clone(authors), person)
+}
+
+// PreviewRevision shows what revising would do, and stores nothing.
+func (p *Portal) PreviewRevision(ctx context.Context, a Actor, id string, m Amendment) (*Preview, error) {
+	_, assessed, err := p.assessRevision(ctx, a, id, m, asLastSeen)
+	return previewOf(assessed, err)
+}
+
+// Revise gives a request its next revision. Approvals of another digest end for good.
+func (p *Portal) Revise(ctx context.Context, a Actor, id string, m Amendment) (*Request, error) {
+	if err := p.submissions.spend(a.ID, p.now()); err != nil {
+		return nil, err
+	}
+	before, assessed, err := p.assessRevision(ctx, a, id, m, upToDate)
+	if err != nil {
+		return nil, err
+	}
+	if err := assessed.refusal(); err != nil {
+		return nil, err
+	}
+	return p.changeAs(ctx, a, id, func(t *transition) error {
+		if err := t.mayAlter(a); err != nil {
+			return err
+		}
+		if t.Revision != before.Revision {
+			return errRevisedMeanwhile()
+		}
+		t.authors = withAuthor(t.authors, a.Person)
+		if err := t.takeRevision(assessed, "revise"); err != nil {
+			return err
+		}
+		superseded := func(r standingReview) bool {
+			return r.Digest != t.Digest || r.Verdict != Approve || t.isAuthor(r.Reviewer)
+		}
+		if err := t.endReviews("superseded", superseded); err != nil {
+			return err
+		}
+		t.enter(Open, "")
+		if err := t.act(a, EventRevised, ""); err != nil {
+			return err
+		}
+		return t.settle()
+	})
+}

@@ -1,0 +1,190 @@
+package store
+
+import "time"
+
+// JSON is a document that the workflow encodes and reads.
+type JSON string
+
+// Request is the current state of a request.
+type Request struct {
+	Seq            int64 `gorm:"primaryKey"`
+	ID             string
+	Action         string
+	State          string
+	Repository     string
+	ResourceID     string
+	Template       string
+	Name           string
+	Team           string
+	Environment    string
+	Title          string
+	Authors        JSON
+	Revision       int
+	Digest         string
+	Step           int
+	Decision       JSON
+	PolicyRevision string
+	Seats          JSON
+	// Cause says why the request entered its state.
+	Cause string
+	// Obstacle says what keeps its job from going on; Blocked, that a person must remove it.
+	Obstacle string
+	Blocked  bool
+	Bypass   string
+	// Version rises with each job queued, so that older jobs know to stop.
+	Version         int64
+	IdempotencyKey  *string
+	IdempotencyHash string
+	CreatedAt       time.Time
+	ActiveAt        time.Time
+	// DueAt is when an approval lapses or the request has been idle too long.
+	DueAt *time.Time
+}
+
+// Revision is one version of a request's change. It is never altered.
+type Revision struct {
+	RequestID string `gorm:"primaryKey"`
+	Number    int    `gorm:"primaryKey"`
+	Digest    string
+	Reason    string
+	Proposal  JSON
+	CreatedAt time.Time
+}
+
+// StepState is how far a step has got in git.
+type StepState string
+
+const (
+	StepActive StepState = "active"
+	// StepMerging holds the request's share of the quota and keeps people from changing it.
+	StepMerging StepState = "merging"
+	// StepDone has left nothing behind on the forge.
+	StepDone StepState = "done"
+)
+
+// Step is one branch and merge request of a change.
+type Step struct {
+	RequestID string `gorm:"primaryKey"`
+	Number    int    `gorm:"primaryKey"`
+	State     StepState
+	Branch    string
+	// Since is the target's head when the branch was first built.
+	Since string
+	// Head is the newest commit built, for the change with HeadDigest. It and
+	// Pushes are written before the push, so that a crash cannot disown a commit.
+	Head       string
+	HeadDigest string
+	Pushes     []string `gorm:"serializer:json"`
+	MRNumber   int64    `gorm:"column:mr_number"`
+	MRURL      string   `gorm:"column:mr_url"`
+	// Announced is the last digest whose publication was audited.
+	Announced string
+	// Shown fingerprints the text and status last sent to the forge.
+	Shown string
+	// Seen is the merge request's head and target when its job last looked.
+	Seen   string
+	Landed string
+	// TurnAt is set while the step, rebuilt on the target, is next to merge.
+	TurnAt    *time.Time
+	ClearedAt *time.Time
+}
+
+// Review is a verdict. Ended says why it no longer counts.
+type Review struct {
+	ID        int64
+	RequestID string
+	Revision  int
+	Digest    string
+	Reviewer  JSON
+	Verdict   string
+	Comment   string
+	Ended     string
+	CreatedAt time.Time
+}
+
+// Role is how a party is tied to a request.
+type Role string
+
+const (
+	// RoleApprover is a group that policy has named, which may see the request.
+	RoleApprover Role = "approver"
+	// RoleAwaited is a group whose approval would advance the request now.
+	RoleAwaited Role = "awaited"
+	// RoleExcused is an author, or a reviewer who has answered.
+	RoleExcused Role = "excused"
+)
+
+// Party lets lists be filtered in SQL by who may see and who should act.
+type Party struct {
+	RequestID string `gorm:"primaryKey"`
+	Role      Role   `gorm:"primaryKey"`
+	Party     string `gorm:"primaryKey"`
+}
+
+// Claim reserves a name for an unfinished request.
+type Claim struct {
+	Name       string `gorm:"primaryKey"`
+	RequestID  string `gorm:"primaryKey"`
+	ResourceID string
+}
+
+// Evaluation is a policy run that decided something.
+type Evaluation struct {
+	ID             int64
+	RequestID      string
+	Revision       int
+	Occasion       string
+	PolicyRevision string
+	Input          JSON
+	Result         JSON
+	CreatedAt      time.Time
+}
+
+// Event is a link of the audit chain.
+type Event struct {
+	Seq            int64 `gorm:"primaryKey;autoIncrement:false"`
+	At             time.Time
+	Kind           string
+	ActorID        string
+	ActorName      string
+	RequestID      string
+	Revision       int
+	Digest         string
+	PolicyRevision string
+	CommitSHA      string `gorm:"column:commit_sha"`
+	Note           string
+	Previous       string
+	Hash           string
+}
+
+// Repository remembers the commit up to which the inventory is indexed.
+type Repository struct {
+	Name    string `gorm:"primaryKey"`
+	Indexed string
+}
+
+// Resource is a record on a target branch.
+type Resource struct {
+	ID          string
+	Repository  string
+	Path        string
+	Template    string
+	Name        string
+	Team        string
+	Environment string
+	Tombstone   bool
+	Record      JSON
+}
+
+// ResourceName is an identity or a file that a resource holds.
+type ResourceName struct {
+	Name       string `gorm:"primaryKey"`
+	ResourceID string `gorm:"primaryKey"`
+}
+
+// Session is a sign-in. Only its token's hash is kept.
+type Session struct {
+	TokenHash string `gorm:"primaryKey"`
+	Actor     JSON
+	ExpiresAt time.Time
+}

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/libtnb/sqlite"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"gorm.io/gorm"
+)
+
+// ErrInUse means that another process has the SQLite file open.
+var ErrInUse = errors.New("another Countersign process is using it; a SQLite database serves one process")
+
+// sqliteEngine serves one process, so its locks need not leave it.
+type sqliteEngine struct {
+	owner          *flock.Flock
+	reader, writer *sql.DB
+}
+
+// OpenSQLite opens or creates the database file and migrates it.
+func OpenSQLite(ctx context.Context, path string) (*DB, error) {
+	engine := &sqliteEngine{owner: flock.New(path + ".lock")}
+	db, err := engine.open(ctx, path)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), engine.close())
+	}
+	return db, nil
+}
+
+func (e *sqliteEngine) open(ctx context.Context, path string) (*DB, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	if owned, err := e.owner.TryLock(); err != nil {
+		return nil, err
+	} else if !owned {
+		return nil, ErrInUse
+	}
+	// SQLite would create the file readable by all.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+
+	db := newDB()
+	db.engine = e
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=foreign_keys(1)"
+	if db.writer, e.writer, err = openSQLitePool(dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate", 1); err != nil {
+		return nil, err
+	}
+	db.jobs = riversqlite.New(e.writer)
+	if err := db.migrate(ctx, e.writer, goose.DialectSQLite3, "sqlite"); err != nil {
+		return nil, err
+	}
+	// Whatever was running or leading belonged to a process that is gone.
+	if _, err := e.writer.ExecContext(ctx, "UPDATE river_job SET state = 'available' WHERE state = 'running'; DELETE FROM river_leader"); err != nil {
+		return nil, err
+	}
+	db.reader, e.reader, err = openSQLitePool(dsn+"&_pragma=query_only(1)", 4)
+	return db, err
+}
+
+func openSQLitePool(dsn string, size int) (*gorm.DB, *sql.DB, error) {
+	db, err := openGorm(sqlite.Open(dsn))
+	if err != nil {
+		return nil, nil, err
+	}
+	pool, err := db.DB()
+	if err != nil {
+		return nil, nil, err
+	}
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	return db, pool, nil
+}
+
+func (*sqliteEngine) serialise(*gorm.DB) error { return nil }
+
+func (*sqliteEngine) lock(context.Context, string) (func(), error) { return func() {}, nil }
+
+func (*sqliteEngine) rescueJobs(context.Context, *gorm.DB, string) error { return nil }
+
+func (e *sqliteEngine) close() error {
+	var errs []error
+	for _, pool := range []*sql.DB{e.reader, e.writer} {
+		if pool != nil {
+			errs = append(errs, pool.Close())
+		}
+	}
+	return errors.Join(append(errs, e.owner.Close())...)
+}

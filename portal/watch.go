@@ -1,0 +1,194 @@
+package portal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge"
+	"countersign/portal/audit"
+	"countersign/portal/inventory"
+	"countersign/portal/store"
+)
+
+// sighting is what a poll can tell of an open merge request.
+type sighting struct {
+	head   gitwriter.SHA
+	target string
+}
+
+func (s sighting) String() string { return string(s.head) + " " + s.target }
+
+func parseSighting(text string) sighting {
+	head, target, _ := strings.Cut(text, " ")
+	return sighting{head: gitwriter.SHA(head), target: target}
+}
+
+// poll wakes the requests whose merge request is not as their job last saw it.
+// Its cost follows the open requests, never the closed ones.
+func (p *Portal) poll(ctx context.Context, repo *repository) error {
+	if err := repo.refresh(ctx); err != nil {
+		return err
+	}
+	steps, err := p.db.Read(ctx).PublishedSteps(repo.Name)
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	open, err := repo.Forge.ListOpen(ctx, BranchPrefix)
+	if err != nil {
+		return err
+	}
+	seen := map[string][]string{}
+	for _, mr := range open {
+		seen[mr.Branch] = append(seen[mr.Branch], sightingOf(mr).String())
+	}
+	for _, step := range steps {
+		if slices.Contains(seen[step.Branch], step.Seen) {
+			continue
+		}
+		_, err := p.change(ctx, step.RequestID, func(t *transition) error {
+			t.woken = t.step.State != store.StepDone && t.step.Seen == step.Seen
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sightingOf(mr forge.MergeRequest) sighting {
+	return sighting{head: mr.Head, target: printable(mr.Target)}
+}
+
+// applyDeadlines lapses old approvals and closes idle requests.
+func (p *Portal) applyDeadlines(ctx context.Context) error {
+	due, err := p.db.Read(ctx).DueRequests(p.now())
+	errs := []error{err}
+	for _, request := range due {
+		_, err := p.change(ctx, request.ID, func(t *transition) error {
+			if t.mayChange() != nil {
+				return nil //nolint:nilerr // finished meanwhile, or about to be
+			}
+			if t.now.Before(t.ActiveAt.Add(idleLimit)) {
+				return t.settle()
+			}
+			return t.stop(Cancelled, EventCancelled, "It was closed after thirty days without activity.")
+		})
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// stop takes the request out of review on the portal's own finding.
+func (t *transition) stop(state State, kind EventKind, cause string) error {
+	t.enter(state, cause)
+	return t.record(system, kind, cause)
+}
+
+// targetWatcher reacts to what the index finds on a target branch.
+type targetWatcher struct {
+	portal *Portal
+	repo   *repository
+}
+
+// Committed finishes the request whose approved change the commit is, or else reports
+// a commit to managed files. It wakes the other requests whose files were touched.
+func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit inventory.Commit) error {
+	approved, err := w.isApproved(tx, commit)
+	switch {
+	case approved:
+		_, err = w.portal.changeIn(ctx, tx, commit.Trailer(gitwriter.TrailerRequest), func(t *transition) error { return t.landed(commit.SHA, "") })
+	case err == nil && len(commit.Managed) > 0:
+		err = w.report(tx, EventOutsideChange, commit.SHA, fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
+			commit.SHA.Short(), commit.Author.Name, someOf(commit.Managed), w.repo.Name))
+	}
+	if err != nil {
+		return err
+	}
+	claimants, err := tx.Claimants(inventory.FileKeys(w.repo.Name, commit.Paths))
+	if err != nil {
+		return err
+	}
+	return w.wake(ctx, tx, slices.Compact(mapSlice(claimants, func(c store.Claimant) string { return c.RequestID })))
+}
+
+// isApproved trusts a trailer only as a pointer: the content must be what that request had approved.
+func (w targetWatcher) isApproved(tx store.Tx, commit inventory.Commit) (bool, error) {
+	d, err := loadDocket(tx.Reader, commit.Trailer(gitwriter.TrailerRequest))
+	if KindOf(err) == NotFound {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if d.Repository != w.repo.Name || d.state() != Approved {
+		return false, nil
+	}
+	err = w.repo.Git.Verify(commit.SHA, d.change())
+	if _, mismatch := errors.AsType[*gitwriter.MismatchError](err); mismatch {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Rebuilt reports a rewritten branch, or ties a new audit chain to the last one that git knows.
+func (w targetWatcher) Rebuilt(ctx context.Context, tx store.Tx, previous, head gitwriter.SHA, records int) error {
+	if previous == "" {
+		if records == 0 {
+			return nil
+		}
+		return w.citeLastChain(tx, head)
+	}
+	note := fmt.Sprintf("The history of %s in %s was rewritten: it no longer follows from commit %s.", w.repo.Git.Target(), w.repo.Name, previous.Short())
+	if err := w.report(tx, EventOutsideChange, head, note); err != nil {
+		return err
+	}
+	steps, err := tx.PublishedSteps(w.repo.Name)
+	if err != nil {
+		return err
+	}
+	return w.wake(ctx, tx, mapSlice(steps, func(s store.Step) string { return s.RequestID }))
+}
+
+func (w targetWatcher) citeLastChain(tx store.Tx, commit gitwriter.SHA) error {
+	for {
+		info, err := w.repo.Git.CommitInfo(commit)
+		if err != nil {
+			return err
+		}
+		if cited := info.Trailer(gitwriter.TrailerAudit); cited != "" {
+			return w.report(tx, EventChainResumed, commit, fmt.Sprintf("The last audit head in %s, from an earlier database, is %s.", w.repo.Name, cited))
+		}
+		if len(info.Parents) == 0 {
+			return nil
+		}
+		commit = info.Parents[0]
+	}
+}
+
+func (w targetWatcher) report(tx store.Tx, kind EventKind, commit gitwriter.SHA, note string) error {
+	note = printable(note)
+	w.portal.log.Warn(note)
+	_, err := audit.Append(tx, store.Event{At: w.portal.now(), Kind: string(kind), ActorName: system.Name, CommitSHA: string(commit), Note: note})
+	return err
+}
+
+func (w targetWatcher) wake(ctx context.Context, tx store.Tx, requests []string) error {
+	for _, id := range requests {
+		if _, err := w.portal.changeIn(ctx, tx, id, func(t *transition) error { t.woken = true; return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func someOf(paths []string) string {
+	const shown = 3
+	if len(paths) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:shown], ", "), len(paths)-shown)
+	}
+	return strings.Join(paths, ", ")
+}
