@@ -25,7 +25,7 @@ func aliasBomb() string {
 
 func TestTemplateFaultsNameTheLineAndTheFix(t *testing.T) {
 	for _, c := range []struct{ more, line, want string }{
-		{"sumary: x", "9", `did you mean "summary"?`},
+		{"Summary: x", "9", `did you mean "summary"?`},
 		{"title: Again", "9", "appears twice"},
 		{"teams: payments", "9", "write a list"},
 		{"    a: {type: string, maxlength: 3}", "9", `did you mean "maxLength"?`},
@@ -72,6 +72,7 @@ func TestManifestFaultsNameTheLineAndTheFix(t *testing.T) {
 		{"a: x${{ [1] }}", "1", "cannot be part of a text"},
 		{"a: ${{ inputs.tags.map(k, k) }}", "1", "keys("},
 		{"a:\n  $if: ${{ inputs.name }}\n  b: c", "2", "true or false"},
+		{"a: ${{ '%s'.format([inputs.tags]) }}", "1", "unanswered input as null"},
 		{"a:\n  $iff: x", "2", `did you mean "$if"?`},
 		{"a:\n  $else: x", "2", "out of place"},
 		{"a:\n  $for: ${{ inputs.tags }}\n  $as: x\n  $do: y", "2", "gives a list"},

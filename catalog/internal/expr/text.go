@@ -121,6 +121,9 @@ func (e Env) compile(at *yaml.Node, text string) part {
 	if listsAMap(checked.NativeRep()) {
 		e.file.Errorf(at, "${{ %s }} makes a list from what may be a map, which has no order; go through keys(…) instead", text)
 	}
+	if len(ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.FunctionMatcher("format"))) > 0 {
+		e.file.Errorf(at, "${{ %s }}: format() would spell an unanswered input as null; put each value in its own ${{ }}", text)
+	}
 	program, err := e.cel.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
 		e.file.Errorf(at, "${{ %s }}: %v; correct the expression", text, err)
