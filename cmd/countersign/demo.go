@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"countersign/cmd/countersign/demo"
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge/plaingit"
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/store"
+	"countersign/portal/web"
+)
+
+type demoFlags struct{ listen, data, catalog, policies string }
+
+func newDemoCommand() *cobra.Command {
+	var flags demoFlags
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Run the portal on this machine, with sample accounts and a local repository",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return flags.run(cmd.Context(), cmd.OutOrStdout(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+		},
+	}
+	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:8080", "loopback `address` to listen on")
+	cmd.Flags().StringVar(&flags.data, "data", "", "`folder` for the database and infra.git (default: a temporary one, removed on exit)")
+	cmd.Flags().StringVar(&flags.catalog, "catalog", "", "`folder` of templates, in place of the shipped ones")
+	cmd.Flags().StringVar(&flags.policies, "policies", "", "`folder` of Rego, in place of the shipped policy")
+	return cmd
+}
+
+func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
+	options := portal.Options{Teams: demo.Teams, Environments: demo.Environments, Log: log, PollInterval: time.Second}
+	if options.Catalog, err = loadCatalog(f.catalog); err != nil {
+		return err
+	}
+	if options.Policy, err = loadPolicy(f.policies, options.Catalog.Templates()...); err != nil {
+		return err
+	}
+	listener, err := listenOnLoopback(ctx, f.listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	options.PublicURL = "http://" + listener.Addr().String()
+
+	if f.data == "" {
+		if f.data, err = os.MkdirTemp("", "countersign-demo-"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(f.data)
+	}
+	if options.DB, err = store.OpenSQLite(ctx, filepath.Join(f.data, "countersign.db")); err != nil {
+		return err
+	}
+	defer options.DB.Close()
+	remote := filepath.Join(f.data, "infra.git")
+	git, err := openDemoRepository(ctx, remote, filepath.Join(f.data, "clone"))
+	if err != nil {
+		return err
+	}
+	defer git.Close()
+	options.Repositories = []portal.Repository{{Name: demo.Repository, Git: git, Forge: plaingit.New(git)}}
+
+	p, err := portal.New(options)
+	if err != nil {
+		return err
+	}
+	if err := p.Refresh(ctx); err != nil {
+		return err
+	}
+	accounts := auth.NewAccounts(p, demo.Accounts)
+	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log})
+	fmt.Fprintf(out, "Countersign is running at %s\n\nSign in as dev1 to make a request, then as secops2 to approve it.\n"+
+		"Watch it land with: git --git-dir %q log --all --graph --stat\n", options.PublicURL, remote)
+	return serve(ctx, listener, onlyLoopbackHosts(handler), p)
+}
+
+func openDemoRepository(ctx context.Context, remote, clone string) (*gitwriter.Repository, error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return nil, errors.New("the demo's repository needs the git program: install it, or add it to PATH")
+	}
+	if _, err := os.Stat(remote); errors.Is(err, fs.ErrNotExist) {
+		if err := demo.Seed(ctx, remote); err != nil {
+			return nil, err
+		}
+	}
+	return gitwriter.Open(gitwriter.Options{URL: remote, Dir: clone, Branch: demo.Branch, Author: demo.Author})
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
+}
+
+func listenOnLoopback(ctx context.Context, address string) (net.Listener, error) {
+	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
+		return nil, fmt.Errorf("--listen %s: the demo lets anyone sign in, so it listens only on a loopback address such as 127.0.0.1:8080", address)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another port with --listen", err)
+	}
+	return listener, nil
+}
+
+// onlyLoopbackHosts keeps a web page from reaching the demo through a name that resolves to this machine.
+func onlyLoopbackHosts(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+			http.Error(w, "The demo answers only at 127.0.0.1 or localhost.", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}

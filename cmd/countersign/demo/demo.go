@@ -1,0 +1,53 @@
+// Package demo is the made-up company that the demo runs for: its people, teams,
+// environments and first resources.
+package demo
+
+import (
+	"countersign/catalog"
+	"countersign/gitwriter"
+	"countersign/policy"
+	"countersign/portal"
+)
+
+// The repository's name in the portal, and its target branch.
+const (
+	Repository = "infra"
+	Branch     = "main"
+)
+
+// Author signs the portal's commits.
+var Author = gitwriter.Signature{Name: "Countersign", Email: "countersign@example.com"}
+
+// Teams are the company's teams.
+var Teams = []catalog.Team{{Name: "payments", Namespace: "payments"}, {Name: "search", Namespace: "search"}}
+
+// Environments use the account numbers that AWS keeps for documentation.
+var Environments = []catalog.Environment{
+	environment("dev", "111122223333"),
+	environment("staging", "555555555555"),
+	environment("prod", "777788889999"),
+}
+
+// Accounts are who one can be.
+var Accounts = []portal.Actor{
+	{Person: person("dev1", []string{"payments"}, nil)},
+	{Person: person("dev2", []string{"search"}, nil)},
+	{Person: person("secops1", []string{"payments"}, []string{policy.SecOps})},
+	{Person: person("secops2", nil, []string{policy.SecOps})},
+	{Person: person("admin", nil, nil), Admin: true},
+}
+
+func person(name string, teams, groups []string) portal.Person {
+	return portal.Person{ID: "demo|" + name, Name: name, Email: name + "@example.com", Teams: teams, Groups: groups}
+}
+
+func environment(name, account string) catalog.Environment {
+	return catalog.Environment{Name: name, Variables: map[string]string{
+		"account":              account,
+		"region":               "eu-west-1",
+		"partition":            "aws",
+		"oidc_provider":        "oidc.eks.eu-west-1.amazonaws.com/id/EXAMPLE" + account,
+		"permissions_boundary": "arn:aws:iam::" + account + ":policy/workload-boundary",
+		"postgres_provider":    "shared-postgres",
+	}}
+}
