@@ -24,8 +24,9 @@ func TestFetchFollowsOutsideCommitsAndForcePushes(t *testing.T) {
 	for i := range 3 {
 		remote.Commit("main", map[string]string{"outside": fmt.Sprint(i)})
 	}
-	side := remote.Commit("side", map[string]string{"s": ""})
+	side := remote.Remove("side", "README.md")
 	equal(t, must(repo.Fetch(t.Context(), "side", "absent")), map[string]gitwriter.SHA{"main": remote.Head("main"), "side": side})
+	equal(t, must(repo.ChangedPaths(repo.Head(), side)), []string{"README.md"})
 	must(land(t, repo, queue("a")))
 	equal(t, read(t, repo, "outside"), "2")
 	equal(t, len(must(filepath.Glob(options.Dir+"/objects/pack/*.pack"))), 1)

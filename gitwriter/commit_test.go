@@ -43,7 +43,7 @@ func TestCommitKeepsModesAndRefusesLinks(t *testing.T) {
 	remote := gittest.New(t)
 	scratch := t.TempDir()
 	remote.CommitMode("main", "run.sh", "100755", "old")
-	remote.CommitMode("main", "module", "160000", "")
+	remote.CommitMode("main", "module", "160000", strings.Repeat("1", 40))
 	remote.CommitMode("main", "team", "120000", scratch)
 	remote.Commit("main", map[string]string{"dir/big": strings.Repeat("x", gitwriter.MaxBytes+1), "dir/small": "s"})
 	repo := fetched(t, remote)

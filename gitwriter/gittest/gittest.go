@@ -28,8 +28,9 @@ func New(t testing.TB) *Remote {
 	r := At(t, t.TempDir())
 	r.Git("init", "--quiet", "--bare", "--template=", "--initial-branch=main")
 	r.Git("config", "receive.autogc", "false") // it would outlive the test
-	tree := r.must(nil, "100644 blob "+r.blob("# Infrastructure\n")+"\tREADME.md\n", "mktree")
-	r.Git("update-ref", "refs/heads/main", r.Git("commit-tree", "-m", "Start", tree))
+	if _, err := r.fastImport("main", "Start", write("README.md", "100644", "# Infrastructure\n")); err != nil {
+		t.Fatal(err)
+	}
 	return r
 }
 
@@ -39,38 +40,39 @@ func At(t testing.TB, path string) *Remote { return &Remote{Path: path, t: t} }
 // Commit writes files to a branch, which starts from main if it does not exist.
 func (r *Remote) Commit(branch string, files map[string]string) gitwriter.SHA {
 	r.t.Helper()
-	var index strings.Builder
+	var commands strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(&index, "100644 %s\t%s\x00", r.blob(files[path]), path)
+		commands.WriteString(write(path, "100644", files[path]))
 	}
-	return r.commit(branch, index.String())
+	return r.commit(branch, commands.String())
 }
 
-// CommitMode writes one file with a mode: 100755 for a program, 120000 for a symlink.
+// CommitMode writes one file with a mode: 100755 for a program, 120000 for a
+// symlink, 160000 for a submodule, whose content is a commit's hash.
 func (r *Remote) CommitMode(branch, path, mode, content string) gitwriter.SHA {
 	r.t.Helper()
-	return r.commit(branch, fmt.Sprintf("%s %s\t%s\x00", mode, r.blob(content), path))
+	return r.commit(branch, write(path, mode, content))
 }
 
 // Remove deletes files from a branch.
 func (r *Remote) Remove(branch string, paths ...string) gitwriter.SHA {
 	r.t.Helper()
-	var index strings.Builder
+	var commands strings.Builder
 	for _, path := range paths {
-		fmt.Fprintf(&index, "0 %040d\t%s\x00", 0, path)
+		commands.WriteString("D " + quote(path) + "\n")
 	}
-	return r.commit(branch, index.String())
+	return r.commit(branch, commands.String())
 }
 
 // Read returns a file of a branch or a commit, and whether it exists.
 func (r *Remote) Read(branch, path string) (string, bool) {
-	content, err := r.run(nil, "", "cat-file", "blob", branch+":"+path)
+	content, err := r.run("", "cat-file", "blob", branch+":"+path)
 	return content, err == nil
 }
 
 // Head returns the commit of a branch, or "" if there is no such branch.
 func (r *Remote) Head(branch string) gitwriter.SHA {
-	out, _ := r.run(nil, "", "rev-parse", "--quiet", "--verify", "refs/heads/"+branch)
+	out, _ := r.run("", "rev-parse", "--quiet", "--verify", "refs/heads/"+branch)
 	return gitwriter.SHA(strings.TrimSpace(out))
 }
 
@@ -83,7 +85,11 @@ func (r *Remote) Branches() []string {
 // Git runs git in the repository, and returns its output without the space around it.
 func (r *Remote) Git(args ...string) string {
 	r.t.Helper()
-	return r.must(nil, "", args...)
+	out, err := r.run("", args...)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return strings.TrimSpace(out)
 }
 
 // Hook installs a hook. A script without a "#!" line runs under sh.
@@ -102,51 +108,52 @@ func (r *Remote) Hook(name, script string) {
 	}
 }
 
-// commit applies index lines to the branch, and starts again if another writer came first.
-func (r *Remote) commit(branch, index string) gitwriter.SHA {
+// commit applies fast-import's file commands, and starts again if another writer came first.
+func (r *Remote) commit(branch, commands string) gitwriter.SHA {
 	r.t.Helper()
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(r.t.TempDir(), "index")}
 	var err error
 	for range 200 {
-		old := string(r.Head(branch))
-		parent := old
+		parent := r.Head(branch)
 		if parent == "" {
-			parent = string(r.Head("main"))
+			parent = r.Head("main")
 		}
-		r.must(env, "", "read-tree", parent)
-		r.must(env, index, "update-index", "-z", "--index-info")
-		commit := r.Git("commit-tree", "-m", "Edit by hand", "-p", parent, r.must(env, "", "write-tree"))
-		if _, err = r.run(nil, "", "update-ref", "refs/heads/"+branch, commit, old); err == nil {
-			return gitwriter.SHA(commit)
+		var out string
+		if out, err = r.fastImport(branch, "Edit by hand", "from "+string(parent)+"\n"+commands); err == nil {
+			return gitwriter.SHA(strings.TrimSpace(out))
 		}
 	}
 	r.t.Fatal(err)
 	return ""
 }
 
-func (r *Remote) blob(content string) string {
-	r.t.Helper()
-	return r.must(nil, content, "hash-object", "-w", "--stdin")
+// fastImport makes a commit in one process, and moves the branch only forwards.
+func (r *Remote) fastImport(branch, subject, commands string) (string, error) {
+	return r.run(fmt.Sprintf("commit refs/heads/%s\nmark :1\ncommitter Outsider <outsider@example.com> now\n%s%s\nget-mark :1\n",
+		branch, data(subject+"\n"), commands), "fast-import", "--quiet", "--date-format=now")
 }
 
-func (r *Remote) must(env []string, input string, args ...string) string {
-	r.t.Helper()
-	out, err := r.run(env, input, args...)
-	if err != nil {
-		r.t.Fatal(err)
+func write(path, mode, content string) string {
+	if mode == "160000" {
+		return fmt.Sprintf("M %s %s %s\n", mode, content, quote(path))
 	}
-	return strings.TrimSpace(out)
+	return fmt.Sprintf("M %s inline %s\n%s", mode, quote(path), data(content))
 }
 
-func (r *Remote) run(env []string, input string, args ...string) (string, error) {
+func data(content string) string { return fmt.Sprintf("data %d\n%s\n", len(content), content) }
+
+func quote(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
+}
+
+func (r *Remote) run(input string, args ...string) (string, error) {
 	cmd := exec.Command("git", args...) //nolint:noctx // the test's context ends before its cleanups, which may use git
 	cmd.Dir = r.Path
-	cmd.Env = append([]string{
+	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "GIT_DIR=.", "LC_ALL=C",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull,
 		"GIT_AUTHOR_NAME=Outsider", "GIT_AUTHOR_EMAIL=outsider@example.com",
 		"GIT_COMMITTER_NAME=Outsider", "GIT_COMMITTER_EMAIL=outsider@example.com",
-	}, env...)
+	}
 	cmd.Stdin = strings.NewReader(input)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

@@ -89,7 +89,7 @@ func (f file) check(t *rapid.T, text string, want []string) {
 	if !strings.HasPrefix(text, f.head) || !strings.HasSuffix(text, f.tail) || strings.Count(text, "# kept") != strings.Count(f.text, "# kept") {
 		t.Fatalf("%q became %q", f.text, text)
 	}
-	if strings.Contains(f.text, "\r\n") && strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+	if strings.Contains(f.head+f.tail, "\r\n") && strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Fatalf("mixed line ends in %q", text)
 	}
 }
