@@ -117,17 +117,12 @@ function answerOf(form, name) {
   const locked = byId(name)?.dataset.value;
   if (locked !== undefined) return locked;
   const input = form.elements.namedItem(name);
-  if (input?.type === "checkbox") return String(input.checked);
-  return (new FormData(form).get(name) ?? "").trim();
+  return input.type === "checkbox" ? String(input.checked) : input.value;
 }
 
-function applies(form, field, depth = 0) {
-  if (!field?.dataset.when) return true;
-  return (
-    depth < 32 &&
-    JSON.parse(field.dataset.whenValues).includes(answerOf(form, field.dataset.when)) &&
-    applies(form, byId(`field:${field.dataset.when}`), depth + 1)
-  );
+function applies(form, field) {
+  const { when, whenValues } = field.dataset;
+  return !when || (JSON.parse(whenValues).includes(answerOf(form, when)) && applies(form, byId(`field:${when}`)));
 }
 
 // showErrors holds back an error while its field is being typed in, or has not been reached.

@@ -217,9 +217,6 @@ func (c *Control) whenAttributes() templ.Attributes {
 	var values []string
 	for _, v := range c.Field.When.Values {
 		values = append(values, Text(v))
-		if v == c.Depends.Field.Default && c.Depends.Widget == TextInput {
-			values = append(values, "")
-		}
 	}
 	encoded, _ := json.Marshal(values) // Strings always encode.
 	return templ.Attributes{"data-when": c.Depends.Name, "data-when-values": string(encoded), "data-ignored": c.Ignored}

@@ -78,10 +78,6 @@ func (r *reader) tokens(c *views.Control) (tokens []string) {
 }
 
 func (r *reader) row(list *views.Control, token string, position int) (*views.Control, any) {
-	// Rows have no lasting identity, so nothing in them can be locked.
-	defer func(locking bool) { r.locking = locking }(r.locking)
-	r.locking = false
-
 	item := *list.Field.Item
 	item.Title, item.Required = fmt.Sprintf("%s %d", list.ItemLabel(), position), false
 	name := list.Name + "." + token

@@ -1,0 +1,314 @@
+//go:build e2e
+
+package web_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "countersign/portal/web/browsertest" //nolint:staticcheck // The steps read as a script.
+)
+
+// stage is one demo and one browser, which the journeys share.
+type stage struct {
+	*Demo
+	browser *Browser
+}
+
+func (s stage) as(t *testing.T, account string) *Tab {
+	t.Helper()
+	tab := s.browser.Open(t, s.URL)
+	tab.SignIn(account)
+	return tab
+}
+
+func TestInABrowser(t *testing.T) {
+	s := stage{StartDemo(t), Start(t)}
+	t.Run("first visit", s.firstVisit)
+	t.Run("queue from form to main", func(t *testing.T) { s.journey(t, "aws-sqs-queue", "order-events", fillQueue) })
+	t.Run("role from form to main", func(t *testing.T) { s.journey(t, "aws-iam-role", "orders-worker", fillRole) })
+	t.Run("user from form to main", func(t *testing.T) { s.journey(t, "postgres-user", "orders_app", fillUser) })
+	t.Run("errors wait for their field", s.errorsWait)
+	t.Run("a late preview is ignored", s.latePreview)
+	t.Run("a revision is not approved unseen", s.revisionUnderReview)
+	t.Run("an ended session loses nothing", s.endedSession)
+	t.Run("without JavaScript", s.withoutScript)
+	t.Run("lists", s.lists)
+}
+
+// inspect checks that the page fits a phone, and takes its pictures.
+func inspect(t *testing.T, tab *Tab, name string) {
+	t.Helper()
+	tab.Prefer("dark")
+	tab.Screenshot(name + "-dark")
+	tab.Prefer("light")
+	tab.Screenshot(name)
+	tab.Resize(390, 844)
+	if over := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
+		t.Errorf("%s is %d px too wide for a phone", name, over)
+	}
+	tab.Screenshot(name + "-phone")
+	tab.Resize(1360, 900)
+}
+
+func (s stage) firstVisit(t *testing.T) {
+	tab := s.browser.Open(t, s.URL)
+	tab.Go("/approvals")
+	inspect(t, tab, "sign-in")
+	tab.Follow(Button("dev2"))
+	tab.AwaitText("#results", "Nothing is waiting for you")
+	inspect(t, tab, "queue-empty")
+
+	tab.Go("/")
+	tab.Press("\t")
+	if focused := Eval[string](tab, "document.activeElement.innerText"); focused != "Skip to content" {
+		t.Errorf("the first Tab reaches %q", focused)
+	}
+	tab.Click("#account-toggle")
+	inspect(t, tab, "catalog")
+	tab.Type(Field("q"), "fifo")
+	tab.Await(`document.querySelectorAll(".templates li").length === 1 && location.search === "?q=fifo"`)
+	tab.Follow(".templates a")
+	inspect(t, tab, "form-new")
+
+	tab.Click("#account-toggle")
+	tab.Follow("#switch-secops2")
+	tab.AwaitText("main", "You cannot request this")
+	inspect(t, tab, "form-no-team")
+	tab.Go("/nowhere")
+	inspect(t, tab, "not-found")
+}
+
+func fillQueue(t *testing.T, tab *Tab) {
+	tab.AwaitText("#manifest", "345600")
+	if tab.Has(Field("in.max_receives")) {
+		t.Error("the number of receives is asked without a dead-letter queue")
+	}
+	tab.Type(Field("in.description"), "Orders that are ready to be charged.")
+	tab.Click(Field("in.dead_letter"))
+	tab.Type(Field("in.max_receives"), "3")
+	tab.AwaitText("#manifest", "order-events-dlq")
+	tab.AwaitText("#verdict", "delivery 3 fails")
+}
+
+func fillRole(t *testing.T, tab *Tab) {
+	tab.Type(Field("in.service_account"), "orders-worker")
+	tab.Type(Field("in.statements.0.actions"), "*")
+	tab.Type(Field("in.statements.0.resources"), "arn:aws:sqs:eu-west-1:111122223333:order-events")
+	tab.AwaitText("#verdict", "Policy does not allow this")
+	inspect(t, tab, "form-denied")
+	tab.Type(Field("in.statements.0.actions"), "sqs:ReceiveMessage\nsqs:DeleteMessage")
+	tab.AwaitText("#manifest", "sqs:DeleteMessage")
+
+	tab.Click(Button("add:in.statements"))
+	tab.Type(Field("in.statements.1.actions"), "sqs:SendMessage")
+	tab.Type(Field("in.statements.1.resources"), "arn:aws:sqs:eu-west-1:111122223333:receipts")
+	tab.AwaitText("#manifest", "receipts")
+	tab.Click(Button("remove:in.statements.1"))
+	tab.AwaitText("#verdict", "one statement")
+}
+
+func fillUser(_ *testing.T, tab *Tab) {
+	tab.AwaitText("#verdict", "Database")
+	tab.Type(Field("in.database"), "orders")
+	tab.AwaitText("#manifest", "orders:read")
+}
+
+func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T, *Tab)) {
+	reviewer, dev := s.as(t, "secops2"), s.as(t, "dev1")
+	reviewer.Go("/approvals")
+	dev.Follow(fmt.Sprintf(`a[href="/templates/%s"]`, template))
+	dev.AwaitText("#verdict", "Waiting for your answers")
+	dev.Type(Field("in.name"), name)
+	fill(t, dev)
+	dev.Type(Field("reason"), "The new checkout service needs it before Thursday's release.")
+	dev.Await(`!document.querySelector("#verdict .to-do")`)
+	dev.AwaitText("#verdict", "Passes policy")
+	dev.AwaitText("#verdict", "Needs 1 approval from SecOps")
+	inspect(t, dev, "form-"+template)
+
+	before := s.Remote.Head("main")
+	dev.Follow("#submit")
+	loaded := Eval[float64](dev, "performance.timeOrigin")
+	dev.AwaitText("#branch", "countersign/")
+	if commits := s.Remote.Git("rev-list", "--count", "main.."+dev.Text("#branch")); commits != "1" || s.Remote.Head("main") != before {
+		t.Fatalf("the branch has %s commits, and main went from %s to %s", commits, before, s.Remote.Head("main"))
+	}
+	if dev.Has("#approve") {
+		t.Error("the requester is offered approval")
+	}
+	inspect(t, dev, "request-"+template)
+	dev.Click(".file:last-of-type summary")
+	dev.Type("#comment", "Half a thou")
+
+	reviewer.AwaitText("#results", name)
+	reviewer.Follow(fmt.Sprintf("#results a[href=%q]", dev.Path()))
+	reviewer.AwaitText(".diff", name)
+	reviewer.Type("#comment", "Narrow enough. Thank you.")
+	inspect(t, reviewer, "review-"+template)
+	reviewer.Follow("#approve")
+
+	dev.AwaitText("#request-head", "Merged")
+	dev.AwaitText("#landed", s.Remote.Head("main").Short())
+	dev.AwaitText("#outputs", name)
+	path := fmt.Sprintf("dev/payments/%s-%s.yaml", template, name)
+	if _, landed := s.Remote.Read("main", path); !landed {
+		t.Errorf("main lacks %s", path)
+	}
+	dev.Press("ght")
+	if Eval[float64](dev, "performance.timeOrigin") != loaded || dev.Text("#comment") != "Half a thought" || !dev.Has(".file:last-of-type table") {
+		t.Errorf("the update disturbed the page; the comment reads %q", dev.Text("#comment"))
+	}
+	inspect(t, dev, "merged-"+template)
+}
+
+func (s stage) errorsWait(t *testing.T) {
+	tab := s.as(t, "dev1")
+	tab.Go("/templates/postgres-user")
+	tab.Type(Field("in.name"), "Not Valid\n")
+	tab.AwaitText("#verdict", "lower-case")
+	if tab.Has(".invalid") || tab.Path() != "/templates/postgres-user" {
+		t.Error("an error is shown while its field is being typed in")
+	}
+	tab.Press("\t")
+	tab.AwaitText(".invalid .problem", "lower-case")
+	if n := Eval[int](tab, `document.querySelectorAll(".invalid").length`); n != 1 {
+		t.Errorf("%d fields are marked, want only the name", n)
+	}
+
+	tab.Follow("#submit")
+	tab.Await(`document.activeElement.id === "error-summary" && document.title.startsWith("Error: ")`)
+	inspect(t, tab, "form-errors")
+	tab.Click("#error-summary li:nth-child(2) a")
+	tab.Press("orders")
+	tab.Await(`document.getElementById("in.database").value === "orders" && !document.getElementById("error:in.database").textContent`)
+}
+
+func (s stage) latePreview(t *testing.T) {
+	tab := s.as(t, "dev1")
+	tab.Go("/templates/aws-sqs-queue")
+	// The first answer from the server is held back until the second has been shown.
+	Eval[bool](tab, `(real => {
+		window.fetch = async (...call) => {
+			window.fetch = real;
+			const text = await (await real(...call)).text();
+			await new Promise(release => window.release = release);
+			return {ok: true, headers: new Headers(), text: async () => (setTimeout(() => window.delivered = true), text)};
+		};
+		return true;
+	})(fetch)`)
+	tab.Type(Field("in.name"), "earlier")
+	tab.Await("window.release")
+	tab.Type(Field("in.name"), "later")
+	tab.AwaitText("#manifest", "later")
+	tab.Await("release(), window.delivered")
+	if strings.Contains(tab.Text("#manifest"), "earlier") {
+		t.Error("an overtaken preview replaced the newer one")
+	}
+}
+
+func (s stage) revisionUnderReview(t *testing.T) {
+	dev, reviewer := s.as(t, "dev1"), s.as(t, "secops2")
+	dev.Go("/templates/postgres-user")
+	dev.Type(Field("in.name"), "reporting")
+	dev.Type(Field("in.database"), "ledger")
+	dev.Type(Field("reason"), "Monthly reports.")
+	dev.Follow("#submit")
+	reviewer.Go(dev.Path())
+	reviewer.Type("#comment", "Read-only is fine.")
+	digest := reviewer.Text(Field("digest"))
+
+	dev.Follow("#revise")
+	dev.Click(Button("write"))
+	dev.AwaitText("#manifest", "ledger:write")
+	inspect(t, dev, "revise")
+	dev.Follow("#submit")
+
+	reviewer.AwaitText("#superseded", "This request has changed")
+	if reviewer.Has("#approve") || reviewer.Text(Field("digest")) != digest || strings.Contains(reviewer.Text("main"), "ledger:write") {
+		t.Error("the new revision was swapped in under the reviewer")
+	}
+	inspect(t, reviewer, "superseded")
+	reviewer.Follow("#load")
+	reviewer.AwaitText(".diff", "ledger:write")
+	if comment := reviewer.Text("#comment"); comment != "Read-only is fine." {
+		t.Errorf("after loading the revision the comment reads %q", comment)
+	}
+	reviewer.Type("#comment", "Reports need no write access.")
+	reviewer.Follow("#request-changes")
+	dev.AwaitText("#request-head", "Changes requested")
+	inspect(t, dev, "changes-requested")
+}
+
+func (s stage) endedSession(t *testing.T) {
+	tab := s.as(t, "dev1")
+	tab.Go("/templates/aws-sqs-queue")
+	tab.Type(Field("in.name"), "after-lunch")
+	tab.Type(Field("reason"), "Typed before lunch.")
+	tab.Await(`fetch("/sign-out", {method: "POST"}).then(() => window.out = true), window.out`)
+	tab.Follow("#submit")
+	tab.AwaitText("main", "Typed before lunch.")
+	inspect(t, tab, "signed-out")
+}
+
+func (s stage) withoutScript(t *testing.T) {
+	dev, reviewer := s.browser.Open(t, s.URL), s.browser.Open(t, s.URL)
+	for tab, account := range map[*Tab]string{dev: "dev1", reviewer: "secops2"} {
+		tab.DisableScripts()
+		tab.SignIn(account)
+	}
+	dev.Go("/templates/aws-iam-role")
+	dev.Type(Field("in.name"), "auditor")
+	dev.Type(Field("in.service_account"), "auditor")
+	dev.Follow(Button("add:in.statements"))
+	dev.Type(Field("in.statements.1.actions"), "sqs:GetQueueAttributes")
+	dev.Type(Field("in.statements.1.resources"), "arn:aws:sqs:eu-west-1:111122223333:order-events")
+	dev.Type(Field("reason"), "The yearly audit.")
+	dev.Type(Field("in.name"), "yearly-auditor\n")
+	dev.AwaitText("#manifest", "yearly-auditor")
+	if !dev.Has(Field("in.statements.0.actions")) || dev.Path() != "/templates/aws-iam-role" {
+		t.Fatal("Enter did more than preview")
+	}
+	dev.Follow(Button("remove:in.statements.0"))
+	inspect(t, dev, "form-no-script")
+	dev.Follow("#submit")
+
+	reviewer.Go(dev.Path())
+	reviewer.AwaitText(".diff", "sqs:GetQueueAttributes")
+	reviewer.Follow("#approve")
+	for attempt := 0; !dev.Has("#landed"); attempt++ {
+		if attempt == 100 {
+			t.Fatalf("it never merged: %s", dev.Text("#standing"))
+		}
+		dev.Follow("#request-head .no-script")
+	}
+	if _, landed := s.Remote.Read("main", "dev/payments/aws-iam-role-yearly-auditor.yaml"); !landed {
+		t.Error("main lacks the role")
+	}
+}
+
+func (s stage) lists(t *testing.T) {
+	tab := s.as(t, "secops1")
+	tab.Go("/templates/aws-iam-role")
+	tab.Click(Button("prod"))
+	tab.Type(Field("in.name"), "partner-reader")
+	tab.Click(Button("trusted_account"))
+	tab.Type(Field("in.trusted_account"), "012345670123")
+	tab.Type(Field("reason"), "Our payment partner reads settlement files.")
+	tab.Follow("#submit")
+	tab.AwaitText("#overview", "012345670123")
+	inspect(t, tab, "request-two-approvals")
+
+	tab.Go("/requests")
+	inspect(t, tab, "team-requests")
+	tab.Type(Field("q"), "no-such-name")
+	tab.AwaitText("#results", "No request matches")
+	if tab.Path() != "/requests?q=no-such-name" {
+		t.Errorf("the filter is not in the address %s", tab.Path())
+	}
+	reviewer := s.as(t, "secops2")
+	reviewer.Go("/approvals")
+	reviewer.AwaitText("#results", "partner-reader")
+	inspect(t, reviewer, "queue")
+}

@@ -1,0 +1,51 @@
+package browsertest
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"countersign/gitwriter/gittest"
+)
+
+// Demo is a running `countersign demo`.
+type Demo struct {
+	URL string
+	// Remote is its infrastructure repository.
+	Remote *gittest.Remote
+}
+
+var address = regexp.MustCompile(`http://127\.0\.0\.1:[1-9][0-9]*`)
+
+// StartDemo builds the program and runs its demo, with any further flags, until the test ends.
+func StartDemo(t testing.TB, flags ...string) *Demo {
+	t.Helper()
+	binary, data := filepath.Join(t.TempDir(), "countersign"), t.TempDir()
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "countersign/cmd/countersign").CombinedOutput(); err != nil {
+		t.Fatalf("building the program: %v\n%s", err, output)
+	}
+	demo := exec.CommandContext(t.Context(), binary, append([]string{"demo", "--listen", "127.0.0.1:0", "--data", data}, flags...)...)
+	demo.Cancel = func() error { return demo.Process.Signal(os.Interrupt) }
+	demo.Stderr, demo.WaitDelay = t.Output(), patience
+	printed, err := demo.StdoutPipe()
+	if err == nil {
+		err = demo.Start()
+	}
+	if err != nil {
+		t.Fatalf("starting the demo: %v", err)
+	}
+	t.Cleanup(func() { _ = demo.Wait() }) // It was interrupted on purpose.
+
+	for lines := bufio.NewScanner(printed); lines.Scan(); {
+		if url := address.FindString(lines.Text()); url != "" {
+			go func() { _, _ = io.Copy(io.Discard, printed) }()
+			return &Demo{URL: url, Remote: gittest.At(t, filepath.Join(data, "infra.git"))}
+		}
+	}
+	t.Fatal("the demo ended without printing its address")
+	return nil
+}

@@ -1,0 +1,88 @@
+package diff_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"countersign/views/diff"
+)
+
+func text(line diff.Line, keep func(diff.Span) bool) (joined string) {
+	for _, span := range line.Spans {
+		if keep(span) {
+			joined += span.Text
+		}
+	}
+	return joined
+}
+
+func every(diff.Span) bool { return true }
+
+func TestLinesAddUpToBothFiles(t *testing.T) {
+	pieces := []string{"\n", "\n", "\n", "key: ", "  ", "- ", "|", "# ", `"`, "'", "é", "\r", "\u202e", "12", "word", "{", "\\", "\xff", "\t"}
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func() (s string) {
+		for range random.IntN(30) {
+			s += pieces[random.IntN(len(pieces))]
+		}
+		return s
+	}
+	for range 1000 {
+		head, tail := some(), some()
+		before, after := head+some()+tail, head+some()+tail
+		var old, now string
+		for _, line := range diff.Lines(before, after, 1000) {
+			whole := text(line, every)
+			if !line.Unterminated {
+				whole += "\n"
+			}
+			if line.Kind != diff.Added && line.Old == strings.Count(old, "\n")+1 {
+				old += whole
+			}
+			if line.Kind != diff.Removed && line.New == strings.Count(now, "\n")+1 {
+				now += whole
+			}
+		}
+		if old != before || now != after {
+			t.Fatalf("the diff of %q and %q reads back as %q and %q", before, after, old, now)
+		}
+	}
+}
+
+func TestOnlyChangedWordsAreMarked(t *testing.T) {
+	lines := diff.Lines("action: sqs:SendMessage\n", "action: sqs:DeleteQueue\n", 3)
+	changed := func(span diff.Span) bool { return span.Changed }
+	if got := []string{text(lines[0], changed), text(lines[1], changed)}; !slices.Equal(got, []string{"SendMessage", "DeleteQueue"}) {
+		t.Errorf("marked %q", got)
+	}
+}
+
+func TestDistantLinesAreCounted(t *testing.T) {
+	var before string
+	for i := range 20 {
+		before += fmt.Sprintf("- %d\n", i+1)
+	}
+	var got []string
+	for _, line := range diff.Lines(before, strings.Replace(before, "- 10\n", "- 10\n- new\n", 1), 1) {
+		got = append(got, fmt.Sprint(line.Kind, " ", line.Old, line.New, line.Skipped))
+	}
+	if want := []string{"gap 0 0 9", "same 10 10 0", "added 0 11 0", "same 11 12 0", "gap 0 0 9"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyCommentsLookLikeComments(t *testing.T) {
+	file := "# one\na: \"x # no\" # two\nb: x#no\nc:\n  - d: |-\n      # no\n    e: 1 # three\n"
+	var comments []string
+	for _, line := range diff.Lines("", file, 3) {
+		if comment := text(line, func(span diff.Span) bool { return span.Syntax == "comment" }); comment != "" {
+			comments = append(comments, comment)
+		}
+	}
+	if want := []string{"# one", "# two", "# three"}; !slices.Equal(comments, want) {
+		t.Errorf("comments are %q, want %q", comments, want)
+	}
+}
