@@ -140,11 +140,14 @@ func inType(t reflect.Type, path ast.Ref) bool {
 	}
 	key, fixed := path[0].Value.(ast.String)
 	switch {
+	case t.Kind() == reflect.Pointer:
+		return inType(t.Elem(), path)
 	case t.Kind() == reflect.Slice:
 		return !fixed && inType(t.Elem(), path[1:])
 	case t.Kind() == reflect.Struct && fixed:
 		return slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool {
-			return field.Tag.Get("json") == string(key) && inType(field.Type, path[1:])
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			return name == string(key) && inType(field.Type, path[1:])
 		})
 	}
 	return t.Kind() == reflect.Struct || t.Kind() == reflect.Map || t.Kind() == reflect.Interface

@@ -1,16 +1,34 @@
 package policy
 
+import "slices"
+
 // SecOps is the approver group that decides when the policy names no other.
 const SecOps = "secops"
 
 // Decision is the policy's verdict. Its lists are sorted, free of duplicates
 // and never nil.
 type Decision struct {
-	Deny      []Finding     `json:"deny"`
+	Deny []Finding `json:"deny"`
+	// Waived holds the denials that an exception lifts.
+	Waived    []Finding     `json:"waived"`
 	Warn      []Finding     `json:"warn"`
 	Approvals []Requirement `json:"approvals"`
 	// Automatic names the operator's rule that approves the request without people.
 	Automatic string `json:"automatic,omitempty"`
+}
+
+// Undecided stands in where policy was not asked. It approves nothing, and its lists are empty.
+func Undecided() Decision {
+	return Decision{Deny: []Finding{}, Waived: []Finding{}, Warn: []Finding{}, Approvals: []Requirement{}}
+}
+
+// Require returns the decision with more approvers, folded in as the rules' are.
+// A decision that needs people is no longer automatic.
+func (d Decision) Require(more ...Requirement) Decision {
+	if len(more) > 0 {
+		d.Approvals, d.Automatic = fold(slices.Concat(d.Approvals, more)), ""
+	}
+	return d
 }
 
 // Finding is one denial or warning.
@@ -18,7 +36,7 @@ type Finding struct {
 	Rule    string `json:"rule"`
 	Message string `json:"message"`
 	// Field is a path within the answers, such as statements[0].actions; or
-	// reason, team or environment; or empty.
+	// reason, team, environment or ttl; or empty.
 	Field    string `json:"field"`
 	Fix      string `json:"fix"`
 	Waivable bool   `json:"waivable"`

@@ -14,7 +14,7 @@ import (
 // InputVersion is input.version. It rises when a field changes its meaning or goes.
 const InputVersion = 1
 
-var actions = []string{"create", "update", "delete"}
+var actions = []string{"create", "import", "update", "delete"}
 
 // A document is what Rego sees as input. Its lists and maps are never null.
 type document struct {
@@ -38,7 +38,7 @@ func newDocument(in Input) (*document, error) {
 	return &document{
 		Version:     InputVersion,
 		facts:       f,
-		IAM:         iam.Analyze(iamObjects(f.Before), iamObjects(f.After), f.Variables["account"]),
+		IAM:         iam.Analyze(f.Before, f.After, f.Related, f.Variables["account"]),
 		Credentials: orEmpty(slices.Concat(findCredentials("", f.Inputs), findCredentials("reason", f.Reason))),
 	}, nil
 }
@@ -58,6 +58,7 @@ func normalize(in Input) (facts, error) {
 		f.Authors[i].Teams, f.Authors[i].Groups = orEmpty(author.Teams), orEmpty(author.Groups)
 	}
 	f.Authors, f.Teams, f.Before, f.After = orEmpty(f.Authors), orEmpty(f.Teams), orEmpty(f.Before), orEmpty(f.After)
+	f.Related, f.Destroys, f.References, f.Exceptions = orEmpty(f.Related), orEmpty(f.Destroys), orEmpty(f.References), orEmpty(f.Exceptions)
 	f.Inputs, f.PreviousInputs = orEmptyMap(f.Inputs), orEmptyMap(f.PreviousInputs)
 	f.Variables, f.Inventory.ByTemplate = orEmptyMap(f.Variables), orEmptyMap(f.Inventory.ByTemplate)
 	f.Time = f.Time.UTC()
@@ -68,7 +69,7 @@ func normalize(in Input) (facts, error) {
 // it and already plain JSON values, so they skip a second trip through text.
 func (d *document) value() (ast.Value, error) {
 	typed := *d
-	typed.Inputs, typed.PreviousInputs, typed.Before, typed.After = nil, nil, nil, nil
+	typed.Inputs, typed.PreviousInputs, typed.Before, typed.After, typed.Related = nil, nil, nil, nil, nil
 	encoded, err := json.Marshal(typed)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (d *document) value() (ast.Value, error) {
 		return nil, err
 	}
 	fields["inputs"], fields["previous_inputs"] = d.Inputs, d.PreviousInputs
-	fields["before"], fields["after"] = plainObjects(d.Before), plainObjects(d.After)
+	fields["before"], fields["after"], fields["related"] = plainObjects(d.Before), plainObjects(d.After), plainObjects(d.Related)
 	return ast.InterfaceToValue(fields)
 }
 
@@ -88,14 +89,6 @@ func plainObjects(objects []Object) []any {
 		plain[i] = map[string]any{"path": object.Path, "body": object.Body}
 	}
 	return plain
-}
-
-func iamObjects(objects []Object) []iam.Object {
-	converted := make([]iam.Object, len(objects))
-	for i, object := range objects {
-		converted[i] = iam.Object(object)
-	}
-	return converted
 }
 
 func orEmpty[T any](list []T) []T {

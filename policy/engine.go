@@ -159,7 +159,7 @@ func (e *Engine) evaluate(ctx context.Context, doc *document) (_ Decision, err e
 		operator.withholdCredentials()
 		template.withholdCredentials()
 	}
-	return decide(operator, template), nil
+	return decide(operator, template, doc.Exceptions), nil
 }
 
 // withoutCredentials drops a builtin's own words, which may quote its argument.

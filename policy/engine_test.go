@@ -115,7 +115,7 @@ func TestDecisionIsSortedAndFolded(t *testing.T) {
 		approvals := [{"group": "g", "reason": "One."}, {"group": "g", "count": 3, "reason": "Three."}, {"group": "g", "count": 2, "reason": "One."}]`),
 		queueRules("package template\n"+`deny contains {"rule": "b", "message": "m"}`))
 	want := `{"deny":[{"rule":"a","message":"m","field":"","fix":"","waivable":false},{"rule":"b","message":"m","field":"","fix":"","waivable":false}],` +
-		`"warn":[],"approvals":[{"group":"g","count":3,"stage":1,"reason":"Three. One."}]}`
+		`"waived":[],"warn":[],"approvals":[{"group":"g","count":3,"stage":1,"reason":"Three. One."}]}`
 	if diff := cmp.Diff(want, string(must(json.Marshal(judged(t, engine, queue()))))); diff != "" {
 		t.Error(diff)
 	}

@@ -89,7 +89,7 @@ func request(template string, answers map[string]any, apiVersion, kind string, s
 		Authors:   []Author{{ID: "dev1", Email: "dev1@corp.example", Teams: []string{"payments"}}},
 		Variables: map[string]string{"account": "111122223333", "region": "eu-west-1", "partition": "aws"},
 		Template:  template, TemplateVersion: 1, Name: "orders", Inputs: answers, Reason: "The order service needs it.",
-		After: []Object{{"dev/payments/orders.yaml", map[string]any{
+		After: []Object{{Path: "dev/payments/orders.yaml", Body: map[string]any{
 			"apiVersion": apiVersion, "kind": kind, "spec": spec,
 			"metadata": map[string]any{"name": "orders", "annotations": map[string]string{"kustomize.toolkit.fluxcd.io/substitute": "disabled"}},
 		}}},

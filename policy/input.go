@@ -4,17 +4,21 @@ import (
 	"bytes"
 	"encoding/json"
 	"time"
+
+	"countersign/policy/iam"
 )
 
 // Input is everything that the rules may know about one request. It survives
 // a round trip through encoding/json, so it can be stored and judged again.
 type Input struct {
-	// Action is create, update or delete.
+	// Action is create, import, update or delete.
 	Action string `json:"action"`
 	// Authors lists the requester first.
-	Authors     []Author `json:"authors"`
-	Team        string   `json:"team"`
-	Environment string   `json:"environment"`
+	Authors []Author `json:"authors"`
+	Team    string   `json:"team"`
+	// PreviousTeam is set only when the resource passes from that team to Team.
+	PreviousTeam string `json:"previous_team"`
+	Environment  string `json:"environment"`
 	// Variables are the environment's: account, region, partition and so on.
 	Variables map[string]string `json:"variables"`
 	// Teams holds every team's name.
@@ -28,8 +32,22 @@ type Input struct {
 	Reason         string         `json:"reason"`
 	Before         []Object       `json:"before"`
 	After          []Object       `json:"after"`
-	Inventory      Inventory      `json:"inventory"`
-	Time           time.Time      `json:"time"`
+	// Related holds the manifests of other resources and of other open requests
+	// that share one of After's iam.IdentityKeys.
+	Related []Object `json:"related"`
+	// Lifetime is nil if the resource does not expire.
+	Lifetime *Lifetime `json:"lifetime,omitempty"`
+	// Destroys labels the stored data that the change destroys.
+	Destroys   []string    `json:"destroys"`
+	References []Reference `json:"references"`
+	// Plan is nil until Terraform has planned, and AwaitsPlan says that it is yet to.
+	Plan       *Plan `json:"plan,omitempty"`
+	AwaitsPlan bool  `json:"awaits_plan"`
+	// Exceptions are the ids of the rules that are waived for this resource:
+	// granted earlier, or asked for in this request.
+	Exceptions []string  `json:"exceptions"`
+	Inventory  Inventory `json:"inventory"`
+	Time       time.Time `json:"time"`
 }
 
 // UnmarshalJSON reads numbers as json.Number, so that integers keep their digits.
@@ -50,9 +68,37 @@ type Author struct {
 }
 
 // Object is one parsed manifest, and the file that holds it.
-type Object struct {
-	Path string         `json:"path"`
-	Body map[string]any `json:"body"`
+type Object = iam.Object
+
+// Lifetime is how long a resource lives, counted from the merge.
+type Lifetime struct {
+	// TTL is Seconds as people write it: 4h, 7d.
+	TTL     string `json:"ttl"`
+	Seconds int64  `json:"seconds"`
+	// Term rises with each extension.
+	Term int `json:"term"`
+	// OnExpiry is retain or destroy.
+	OnExpiry string `json:"on_expiry"`
+}
+
+// Reference is a resource in the inventory that the change reaches.
+type Reference struct {
+	Template string `json:"template"`
+	Name     string `json:"name"`
+	Team     string `json:"team"`
+	// Field is the answer that reaches it.
+	Field string `json:"field"`
+	// Wildcard says that a pattern reaches it, and not its own name.
+	Wildcard bool `json:"wildcard"`
+}
+
+// Plan counts the resources that Terraform would touch.
+type Plan struct {
+	Add     int `json:"add"`
+	Change  int `json:"change"`
+	Destroy int `json:"destroy"`
+	Import  int `json:"import"`
+	Forget  int `json:"forget"`
 }
 
 // Inventory counts the team's other resources in the environment, including

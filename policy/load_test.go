@@ -58,6 +58,7 @@ func TestBrokenPolicyDoesNotLoad(t *testing.T) {
 		"boolean deny":               {rules(`deny if input.name == "x"`), "main.rego:2", "must be a set"},
 		"misspelt input":             {rules(`deny contains input.name if input.enviroment == "prod"`), "main.rego:2", "input.enviroment"},
 		"misspelt nested input":      {rules(`deny contains input.name if input.iam.risks[_].severty`), "main.rego:2", "severty"},
+		"misspelt optional input":    {rules(`deny contains input.name if input.plan.destory > 0`), "main.rego:2", "input.plan.destory"},
 		"missing setting":            {rules(`deny contains input.name if data.settings.quota < 1`), "main.rego:2", "data.settings.quota"},
 		"string for a finding":       {rules(`deny contains "no"`), "main.rego:2", "must be an object"},
 		"unknown key":                {rules(`deny contains {"rule": "r", "msg": input.name}`), "main.rego:2", `unknown key "msg"`},

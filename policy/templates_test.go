@@ -29,7 +29,7 @@ func example(tb testing.TB, template, name string) Input {
 			} else if err != nil {
 				tb.Fatal(err)
 			}
-			in.After = append(in.After, Object{filepath.Base(path), body})
+			in.After = append(in.After, Object{Path: filepath.Base(path), Body: body})
 		}
 	}
 	if len(in.After) == 0 {

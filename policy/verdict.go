@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +13,14 @@ import (
 type verdict struct {
 	deny, warn []Finding
 	approvals  []Requirement
+	// additional approvals come on top of those that their group gives anyway.
+	additional []Requirement
 	automatic  []string
 }
 
 var (
 	findingKeys     = []string{"rule", "message", "field", "fix", "waivable"}
-	requirementKeys = []string{"group", "count", "stage", "reason"}
+	requirementKeys = []string{"group", "count", "stage", "reason", "additional"}
 )
 
 // add takes one member of an output. Its errors name keys and types, and never repeat a value.
@@ -43,7 +44,11 @@ func (v *verdict) add(output string, member ast.Value) error {
 	case warnRule:
 		v.warn = append(v.warn, r.finding())
 	case approvalsRule:
-		v.approvals = append(v.approvals, r.requirement())
+		if field(r, "additional", ast.Boolean(false)) {
+			v.additional = append(v.additional, r.requirement())
+		} else {
+			v.approvals = append(v.approvals, r.requirement())
+		}
 	}
 	return r.err
 }
@@ -124,60 +129,6 @@ func (r *reader) positive(key string) int {
 	return n
 }
 
-// decide combines the operator's verdict with the template's, which can only add to it.
-func decide(operator, template verdict) Decision {
-	d := Decision{
-		Deny: sortFindings(slices.Concat(operator.deny, template.deny)),
-		Warn: sortFindings(slices.Concat(operator.warn, template.warn)),
-	}
-	approvals := slices.Concat(operator.approvals, template.approvals)
-	automatic := len(operator.automatic) > 0 && len(d.Deny) == 0
-	switch {
-	case automatic && len(approvals) == 0:
-		d.Automatic = slices.Min(operator.automatic)
-	case !automatic && len(operator.approvals) == 0:
-		approvals = append(approvals, Requirement{SecOps, 1, 1, "Every change needs an approval from SecOps."})
-	}
-	d.Approvals = fold(approvals)
-	return d
-}
-
-// sortFindings keeps, of two that differ only in Waivable, the one that is not.
-func sortFindings(findings []Finding) []Finding {
-	compare := func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Fix, b.Fix))
-	}
-	slices.SortFunc(findings, compare)
-	unique := []Finding{}
-	for _, f := range findings {
-		if last := len(unique) - 1; last >= 0 && compare(unique[last], f) == 0 {
-			unique[last].Waivable = unique[last].Waivable && f.Waivable
-		} else {
-			unique = append(unique, f)
-		}
-	}
-	return unique
-}
-
-// fold leaves one requirement for each stage and group: the highest count, with every reason.
-func fold(requirements []Requirement) []Requirement {
-	slices.SortFunc(requirements, func(a, b Requirement) int {
-		return cmp.Or(cmp.Compare(a.Stage, b.Stage), cmp.Compare(a.Group, b.Group), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Reason, b.Reason))
-	})
-	folded := []Requirement{}
-	var reasons []string
-	for _, r := range requirements {
-		if last := len(folded) - 1; last < 0 || folded[last].Stage != r.Stage || folded[last].Group != r.Group {
-			folded, reasons = append(folded, r), nil
-		}
-		if r.Reason != "" && !slices.Contains(reasons, r.Reason) {
-			reasons = append(reasons, r.Reason)
-		}
-		folded[len(folded)-1].Reason = strings.Join(reasons, " ")
-	}
-	return folded
-}
-
 // withholdCredentials keeps a rule that quotes an answer from repeating a credential in it.
 func (v *verdict) withholdCredentials() {
 	for _, findings := range [][]Finding{v.deny, v.warn} {
@@ -186,8 +137,10 @@ func (v *verdict) withholdCredentials() {
 			findings[i].Field = withhold(f.Field, "")
 		}
 	}
-	for i, r := range v.approvals {
-		v.approvals[i].Reason = withhold(r.Reason, withheld)
+	for _, requirements := range [][]Requirement{v.approvals, v.additional} {
+		for i, r := range requirements {
+			requirements[i].Reason = withhold(r.Reason, withheld)
+		}
 	}
 }
 

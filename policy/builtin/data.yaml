@@ -4,12 +4,18 @@ settings:
   # Exceptions to it, by team: {payments: 800}.
   team_quotas: {}
 
-  # Environments in which a change to IAM needs two approvals.
+  # Environments in which a change to IAM, or destroying data, needs two approvals.
   production_environments: [prod]
 
   # AWS accounts, besides the environment's own, that a policy may name as a
   # principal without a second approval. Quote them: ["012345670123"].
   trusted_accounts: []
+
+  # Lifetimes, by template and then by environment. "*" stands for any other.
+  # The longest that may be asked for: {"*": {dev: 90d}}.
+  max_ttl: {}
+  # Where a request must give one: {aws-iam-role: {sandbox: true}}.
+  require_ttl: {}
 
   reserved_names: [countersign, default, postgres, public, root, system]
   reserved_prefixes: [admin, amazon, aws, countersign-, kube-, pg_, rds_, rdsadmin]

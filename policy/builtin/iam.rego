@@ -13,8 +13,9 @@ denied_risks := {
 	"admin_policy": "List the actions and resources that you need instead.",
 }
 
-# Some services cannot be used without these, so an exception may lift them.
-waivable_risks := {"wildcard_resource", "escalation"}
+# Some services, and some roles that are imported, cannot do without these, so
+# an exception may lift them.
+waivable_risks := {"wildcard_resource", "escalation", "no_boundary"}
 
 deny contains {
 	"rule": "iam.malformed",
@@ -50,6 +51,13 @@ risk_advice := {"removed_deny": "Keep the Deny, or say in the reason why it can 
 approvals contains {"group": "secops", "count": 2, "reason": risk.message} if {
 	some risk in tolerated_risks
 	risk.severity != "medium"
+}
+
+approvals contains {"group": "secops", "count": 2, "reason": risk.message} if {
+	some rule in input.exceptions
+	some risk in input.iam.risks
+	risk.code in waivable_risks
+	rule == concat(".", ["iam", risk.code])
 }
 
 approvals contains {

@@ -1,12 +1,14 @@
 package countersign
 
 # A name is judged once, so that a new reserved word strands no resource.
+# An imported resource has its name already.
 
 deny contains {
 	"rule": "naming.format",
 	"message": "The name has capitals, spaces or symbols, or does not start and end with a letter or digit.",
 	"field": "name",
 	"fix": "Use lower-case letters and digits, with - or _ between words.",
+	"waivable": true,
 } if {
 	input.action == "create"
 	not regex.match(`^[a-z0-9]([a-z0-9._-]*[a-z0-9])?$`, input.name)
@@ -17,6 +19,7 @@ deny contains {
 	"message": sprintf("The name %q is reserved.", [lower(input.name)]),
 	"field": "name",
 	"fix": "Name the resource after the service that uses it.",
+	"waivable": true,
 } if {
 	input.action == "create"
 	lower(input.name) in data.settings.reserved_names
@@ -27,6 +30,7 @@ deny contains {
 	"message": sprintf("Names that start with %q are reserved.", [prefix]),
 	"field": "name",
 	"fix": "Start the name with your service's or your team's.",
+	"waivable": true,
 } if {
 	input.action == "create"
 	strings.any_prefix_match(lower(input.name), data.settings.reserved_prefixes)

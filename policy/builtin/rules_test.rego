@@ -6,6 +6,7 @@ base := {
 	"team": "payments",
 	"teams": ["payments", "payments-eu", "search"],
 	"environment": "dev",
+	"template": "queue",
 	"name": "orders",
 	"inputs": {},
 	"after": [],
@@ -138,4 +139,61 @@ test_trusted_account_needs_no_second_approval if {
 	request := risky("foreign_account", "high", {"account": "444455556666"})
 	seats(request) == 2
 	seats(request) == 1 with data.settings.trusted_accounts as ["444455556666"]
+}
+
+test_import_is_judged_like_a_create_but_keeps_its_name if {
+	denied({"action": "import", "name": "AWS Orders"}) == set()
+	denied({"action": "import", "inventory": {"total": 500}}) == {["quota.exceeded", ""]}
+	denied(object.union(risky("escalation", "critical", {}), {"action": "import"})) == {["iam.escalation", ""]}
+}
+
+groups(changes) := {needed.group | some needed in verdict(changes).approvals}
+
+test_transfer_needs_the_other_team_and_room_in_the_new_one if {
+	giving := {"action": "update", "previous_team": "payments", "team": "search"}
+	denied(giving) == set()
+	groups(giving) == {"secops", "team:search"}
+	groups({"action": "update", "previous_team": "search"}) == {"secops", "team:search"}
+	denied(object.union(giving, {"previous_team": "payments-eu"})) == {["team.membership", "team"]}
+	denied(object.union(giving, {"inventory": {"total": 500}})) == {["quota.exceeded", ""]}
+}
+
+test_destroying_data_needs_two_in_production if {
+	seats({"destroys": ["queue orders"]}) == 1
+	seats({"destroys": ["queue orders"], "environment": "prod"}) == 2
+	seats({"destroys": [], "environment": "prod"}) == 1
+}
+
+hours(n) := {"lifetime": {"seconds": n * 3600}}
+
+test_the_most_specific_cap_on_a_lifetime_counts if {
+	caps := {"queue": {"dev": "2h", "*": "180m"}, "*": {"dev": "1d", "*": "7d"}}
+	every limit in [["queue", "dev", 2], ["queue", "prod", 3], ["role", "dev", 24], ["role", "prod", 168]] {
+		where := {"template": limit[0], "environment": limit[1]}
+		denied(object.union(where, hours(limit[2]))) == set() with data.settings.max_ttl as caps
+		denied(object.union(where, hours(limit[2] + 1))) == {["lifetime.too_long", "ttl"]} with data.settings.max_ttl as caps
+		denied(where) == set() with data.settings.max_ttl as caps
+	}
+}
+
+test_a_lifetime_can_be_required if {
+	required := {"*": {"dev": true}, "role": {"*": false}}
+	denied({"template": "queue"}) == {["lifetime.required", "ttl"]} with data.settings.require_ttl as required
+	every changes in [hours(1), {"template": "role"}, {"environment": "prod"}, {"action": "delete"}] {
+		denied(object.union({"template": "queue"}, changes)) == set() with data.settings.require_ttl as required
+	}
+}
+
+test_lifetime_settings_of_the_wrong_shape_deny if {
+	every wrong in ["7d", [], {"queue": "7d"}, {"queue": ["dev"]}, {"queue": {"dev": 7}}, {"queue": {"dev": "1 week"}}] {
+		denied(hours(1)) == {["settings.invalid", ""]} with data.settings.max_ttl as wrong
+		denied(hours(1)) == {["settings.invalid", ""]} with data.settings.require_ttl as wrong
+	}
+}
+
+test_authoritative_project_policy_is_denied if {
+	every kind, want in {"IAMPolicy": {["gcp.authoritative_policy", ""]}, "IAMPolicyMember": set()} {
+		body := {"apiVersion": "iam.cnrm.cloud.google.com/v1beta1", "kind": kind, "spec": {"resourceRef": {"kind": "Project"}}}
+		denied({"after": [{"path": "a.yaml", "body": body}]}) == want
+	}
 }

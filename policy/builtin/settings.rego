@@ -17,6 +17,31 @@ invalid_settings contains [name, "a list of strings"] if {
 	not list_of_strings(object.get(data.settings, name, null))
 }
 
+invalid_settings contains ["max_ttl", "a map from templates to environments to durations such as 4h or 7d"] if {
+	data.settings.max_ttl != {}
+	not durations_by_place(data.settings.max_ttl)
+}
+
+invalid_settings contains ["require_ttl", "a map from templates to environments to true or false"] if {
+	data.settings.require_ttl != {}
+	not booleans_by_place(data.settings.require_ttl)
+}
+
+durations_by_place(table) if {
+	values := by_place(table)
+	every value in values { regex.match(`^"[1-9][0-9]*[smhd]"$`, json.marshal(value)) }
+}
+
+booleans_by_place(table) if {
+	values := by_place(table)
+	every value in values { is_boolean(value) }
+}
+
+by_place(table) := [value | some row in table; some value in row] if {
+	is_object(table)
+	every row in table { is_object(row) }
+}
+
 numbers_by_name(value) if {
 	is_object(value)
 	every item in value { is_number(item) }

@@ -8,7 +8,22 @@ deny contains {
 } if {
 	some author in input.authors
 	not input.team in author.teams
+	not from_previous_team(author)
 }
+
+# Either team may ask for a transfer.
+from_previous_team(author) if input.previous_team in author.teams
+
+approvals contains {
+	"group": concat("", ["team:", team]),
+	"reason": sprintf("The resource passes from team %s to team %s, and both must agree.", [input.previous_team, input.team]),
+} if {
+	input.previous_team != ""
+	some team in [input.previous_team, input.team]
+	not team in input.authors[0].teams
+}
+
+approvals contains {"group": "secops", "reason": "The resource changes hands."} if input.previous_team != ""
 
 deny contains {
 	"rule": "team.membership",
@@ -27,8 +42,12 @@ deny contains {
 	"fix": "Delete a resource that you no longer need, or ask the platform team to raise the quota.",
 	"waivable": true,
 } if {
-	input.action == "create"
+	joins_the_team
 	input.inventory.total >= quota
 }
+
+joins_the_team if input.action in {"create", "import"}
+
+joins_the_team if input.previous_team != ""
 
 quota := object.get(data.settings.team_quotas, input.team, data.settings.quota)

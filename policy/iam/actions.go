@@ -1,6 +1,10 @@
 package iam
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // An actionSet lists actions by service.
 type actionSet map[string][]action
@@ -26,6 +30,18 @@ func (set actionSet) reachedBy(pattern string) (string, bool) {
 	for _, a := range set[service] {
 		if match(name, a.lower) {
 			return a.name, true
+		}
+	}
+	return "", false
+}
+
+// grantedBy returns the first action that a statement applies to.
+func (set actionSet) grantedBy(s Statement) (string, bool) {
+	for _, service := range slices.Sorted(maps.Keys(set)) {
+		for _, a := range set[service] {
+			if covered(s.Actions, service+":"+a.lower) != s.NotAction {
+				return a.name, true
+			}
 		}
 	}
 	return "", false

@@ -28,14 +28,7 @@ func parseARN(pattern string) (arn, bool) {
 			return "variable"
 		})
 	}
-	parts := strings.SplitN(pattern, ":", 6)
-	// A final * stands for the parts that are left out.
-	if strings.HasSuffix(pattern, "*") && (parts[0] == "arn" || len(parts) == 1 && onlyWildcards(pattern)) {
-		parts[0] = "arn"
-		for len(parts) < 6 {
-			parts = append(parts, "*")
-		}
-	}
+	parts := arnParts(pattern)
 	if len(parts) < 6 || parts[0] != "arn" || parts[2] == "" || parts[5] == "" || strings.TrimSpace(pattern) != pattern {
 		return arn{}, false
 	}
@@ -43,6 +36,18 @@ func parseARN(pattern string) (arn, bool) {
 		return arn{}, false
 	}
 	return arn{strings.ToLower(parts[2]), parts[3], parts[4], parts[5]}, true
+}
+
+// arnParts splits a pattern into six, if it can. A final * stands for the parts that are left out.
+func arnParts(pattern string) []string {
+	parts := strings.SplitN(pattern, ":", 6)
+	if strings.HasSuffix(pattern, "*") && (parts[0] == "arn" || len(parts) == 1 && onlyWildcards(pattern)) {
+		parts[0] = "arn"
+		for len(parts) < 6 {
+			parts = append(parts, "*")
+		}
+	}
+	return parts
 }
 
 // accountOf is the account that a principal belongs to, or empty.

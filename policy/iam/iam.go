@@ -6,8 +6,8 @@ import "slices"
 
 // An Object is one parsed manifest, and the file that holds it.
 type Object struct {
-	Path string
-	Body map[string]any
+	Path string         `json:"path"`
+	Body map[string]any `json:"body"`
 }
 
 // Analysis describes the IAM that a change leaves behind. No list is nil.
@@ -57,6 +57,9 @@ func (s Source) at(statement int, element string) Place { return Place{s, statem
 type Document struct {
 	Source
 	Statements []Statement `json:"statements"`
+
+	// holders are the keys of the identities, or the managed policy, that it belongs to.
+	holders []string
 }
 
 // grantsToIdentity is true of the policies that say what a role or user may do.
@@ -133,8 +136,9 @@ type Risk struct {
 }
 
 // Analyze reads a change's objects. Problems and risks concern the objects
-// after it; account is the AWS account that they will live in.
-func Analyze(before, after []Object, account string) Analysis {
+// after it; related objects grant to the same identities from elsewhere, and
+// account is the AWS account that they all live in.
+func Analyze(before, after, related []Object, account string) Analysis {
 	old, now := collect(before), collect(after)
 	r := review{account: account, risks: []Risk{}}
 	for _, document := range now.documents {
@@ -143,7 +147,7 @@ func Analyze(before, after []Object, account string) Analysis {
 	for _, identity := range now.identities {
 		r.identity(identity)
 	}
-	r.passRoleWithCompute(now.documents)
+	r.passRoleWithCompute(now, collect(related))
 	r.removedDenies(old, now)
 	return Analysis{
 		Involved:   old.involved() || now.involved(),

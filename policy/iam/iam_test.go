@@ -45,7 +45,7 @@ func allow(action, resource string) string {
 // wantRisks compares the risks' codes, and wants no problems.
 func wantRisks(t *testing.T, before, after []Object, want string) {
 	t.Helper()
-	analysis := Analyze(before, after, account)
+	analysis := Analyze(before, after, nil, account)
 	var codes []string
 	for _, risk := range analysis.Risks {
 		codes = append(codes, risk.Code)
@@ -58,7 +58,8 @@ func wantRisks(t *testing.T, before, after []Object, want string) {
 
 func TestActionsAreJudgedHoweverSpelt(t *testing.T) {
 	for want, spellings := range map[string]string{
-		"wildcard_action": `* ** *:* s3:* S3:** s3:?* s3:*? s3:*e* sqs:*e*e*e* iam:* *:Get* i?m:PassRole ia*:Put* sqs:???????????`,
+		"escalation wildcard_action": `* ** *:*`,
+		"wildcard_action":            `s3:* S3:** s3:?* s3:*? s3:*e* sqs:*e*e*e* iam:* *:Get* i?m:PassRole ia*:Put* sqs:???????????`,
 		"escalation": `iam:PutRolePolicy IAM:attachrolepolicy iam:Put* iam:*Policy iam:*role* iam:Create??????Version iam:Att*
 			iam:UpdateAssumeRolePolicy iam:CreateAccessKey iam:*LoginProfile iam:AddUserToGroup iam:SetDefault* iam:DeleteRolePermissionsBoundary
 			lambda:UpdateFunctionCode lambda:Update* glue:UpdateDevEndpoint ec2:Modify* ecs:ExecuteCommand ssm:Send* sts:Assume*`,
@@ -175,7 +176,7 @@ func TestResourcePolicies(t *testing.T) {
 	wantRisks(t, nil, queue(sns+`, "Condition": {"ArnEquals": {"aws:SourceArn": "arn:aws:sns:eu-west-1:111122223333:a"}}`), "")
 	wantRisks(t, nil, object("s3.services.k8s.aws", "Bucket", spec{"policy": policy(allow("s3:GetObject", "arn:aws:s3:::a/*") + `, "Principal": "*"`)}), "wildcard_principal")
 	wantRisks(t, queue(requireTLS), nil, "")
-	if Analyze(nil, queue(requireTLS), account).Involved || !Analyze(queue(sns), nil, account).Involved {
+	if Analyze(nil, queue(requireTLS), nil, account).Involved || !Analyze(queue(sns), nil, nil, account).Involved {
 		t.Error("a queue should count as IAM exactly when its policy allows something")
 	}
 }
@@ -229,7 +230,7 @@ func TestMalformedDocuments(t *testing.T) {
 		policy(allow("s3:GetObject", "arn:aws:s3:::a–b")):                   "U+2013",
 		policy(allow("s3:GetObject", queueARN+strings.Repeat("a", 10_240))): "AWS allows 10240",
 	} {
-		problems := Analyze(nil, inline(document), account).Problems
+		problems := Analyze(nil, inline(document), nil, account).Problems
 		if !slices.ContainsFunc(problems, func(p Problem) bool { return strings.Contains(p.Message, want) }) {
 			t.Errorf("%.100s: got %v, want %q", document, problems, want)
 		}
@@ -239,7 +240,7 @@ func TestMalformedDocuments(t *testing.T) {
 func TestInlinePoliciesShareOneSizeLimitThatIgnoresSpace(t *testing.T) {
 	half := policy(allow("sqs:SendMessage", queueARN+strings.Repeat("a", 6000))) + strings.Repeat(" ", 6000)
 	wantRisks(t, nil, inline(half), "")
-	if problems := Analyze(nil, inline(half, half), account).Problems; len(problems) != 1 {
+	if problems := Analyze(nil, inline(half, half), nil, account).Problems; len(problems) != 1 {
 		t.Errorf("got %v, want one problem", problems)
 	}
 }

@@ -23,6 +23,8 @@ type contents struct {
 	documents    []Document
 	identities   []Identity
 	problems     []Problem
+	keys         []string
+	links        []link
 	objects      map[string]bool
 	hasIAMObject bool
 }
@@ -55,7 +57,13 @@ func (c *contents) add(path string, body map[string]any) {
 	c.objects[source.Object] = true
 	switch service {
 	case "iam":
+		metadata, first := mapping(body["metadata"]), len(c.documents)
+		names := []string{text(spec["name"]), text(mapping(metadata["annotations"])["crossplane.io/external-name"]), text(metadata["name"])}
 		c.addIAM(source, kind, spec)
+		holders := c.addHolders(kind, names, spec)
+		for i := range c.documents[first:] {
+			c.documents[first+i].holders = holders
+		}
 	case "sqs":
 		c.read(source, Resource, spec["policy"], queueLimit)
 	case "s3", "sns", "kms", "secretsmanager":

@@ -35,7 +35,7 @@ func (p *parser) problem(at Place, fix, format string, args ...any) {
 
 func (p *parser) document(source string) Document {
 	const shape = `Write {"Version": "2012-10-17", "Statement": [...]}.`
-	document, at := Document{p.source, []Statement{}}, p.source.whole()
+	document, at := Document{Source: p.source, Statements: []Statement{}}, p.source.whole()
 	value, err := decode(source)
 	if err != nil {
 		p.problem(at, "Correct the JSON. It takes straight double quotes, and no comments or trailing commas.", "The policy is not valid JSON: %v.", err)

@@ -142,39 +142,6 @@ func (r *review) resources(at Place, s Statement) {
 	}
 }
 
-// passRoleWithCompute looks across all of a change's documents, since a role holds their sum.
-func (r *review) passRoleWithCompute(documents []Document) {
-	compute := granted(documents, createsCompute)
-	if len(compute) == 0 {
-		return
-	}
-	for _, pass := range granted(documents, passesRole) {
-		r.add(pass.at, Critical, "escalation", "iam:PassRole together with %s lets its holder run any code as the role that is passed.", compute[0].action)
-	}
-}
-
-type grant struct {
-	at     Place
-	action string
-}
-
-func granted(documents []Document, set actionSet) []grant {
-	var grants []grant
-	for _, d := range documents {
-		for i, s := range d.Statements {
-			if !d.grantsToIdentity() || !s.allows() || s.NotAction {
-				continue
-			}
-			for _, pattern := range s.Actions {
-				if name, ok := set.reachedBy(pattern); ok {
-					grants = append(grants, grant{d.at(i, "actions"), name})
-				}
-			}
-		}
-	}
-	return grants
-}
-
 var (
 	// administrative matches AWS's own policies that grant all of a service, or more.
 	administrative = regexp.MustCompile(`(?i):aws:policy/.*(?:admin|poweruser|fullaccess)`)
