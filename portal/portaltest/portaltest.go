@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -152,6 +153,15 @@ func (w *World) SetPolicy(files map[string]string) {
 	Must(w.t, err)
 }
 
+// Setting gives SetPolicy the shipped settings with one of them changed.
+func Setting(t testing.TB, shipped, changed string) map[string]string {
+	t.Helper()
+	data, err := fs.ReadFile(shippedpolicy.FS, "data.yaml")
+	Must(t, err)
+	Contains(t, string(data), shipped)
+	return map[string]string{"data.yaml": strings.Replace(string(data), shipped, changed, 1)}
+}
+
 // Request reads a request as an admin.
 func (w *World) Request(id string) *portal.Request {
 	w.t.Helper()
@@ -164,9 +174,12 @@ func (w *World) Request(id string) *portal.Request {
 func (w *World) Await(id string, state portal.State) *portal.Request {
 	w.t.Helper()
 	return w.AwaitThat(id, "is "+string(state), func(r *portal.Request) bool {
-		published := slices.ContainsFunc(r.Timeline, func(e portal.Event) bool { return e.Kind == portal.EventPublished && e.Digest == r.Digest })
-		return r.State == state && (state != portal.Open || published)
+		return r.State == state && (state != portal.Open || published(r))
 	})
+}
+
+func published(r *portal.Request) bool {
+	return slices.ContainsFunc(r.Timeline, func(e portal.Event) bool { return e.Kind == portal.EventPublished && e.Digest == r.Digest })
 }
 
 // AwaitThat waits until a request meets a condition.
@@ -180,7 +193,7 @@ func (w *World) AwaitThat(id, what string, met func(*portal.Request) bool) (requ
 
 // Eventually reports whether a condition came true. Its limit only keeps a broken test from hanging.
 func Eventually(met func() bool) bool {
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(40 * time.Millisecond) {
 		if met() {
 			return true
 		}

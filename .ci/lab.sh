@@ -1,0 +1,43 @@
+# The real servers and programs that the e2e tests use. Sourced by run, with $lab an empty folder.
+
+export PATH="$PATH:$lab/tools/bin:$lab/lint/bin"
+export COUNTERSIGN_CRDS="${COUNTERSIGN_CRDS:-$PWD/../shared/crds}"
+export CHECKPOINT_DISABLE=1 AWS_EC2_METADATA_DISABLED=true
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+install_programs() {
+	as_root apt-get update -qq
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+		chromium fonts-inter fonts-dejavu-core postgresql openssh-client gnupg
+	micromamba create -q -y -p "$lab/lint" -c conda-forge --no-deps golangci-lint=2.12.2
+	micromamba create -q -y -p "$lab/tools" -c conda-forge \
+		gitea=1.25.5 kubernetes-server=1.34 kubernetes-client=1.34 etcd kustomize mailpit
+}
+
+# PostgreSQL refuses to run as root.
+postgres() {
+	local programs=(/usr/lib/postgresql/*/bin)
+	if ((EUID == 0)); then
+		(cd / && runuser -u postgres -- "${programs[-1]}/$1" "${@:2}")
+	else
+		"${programs[-1]}/$1" "${@:2}"
+	fi
+}
+
+start_postgres() {
+	mkdir "$lab/postgres"
+	if ((EUID == 0)); then chown postgres "$lab/postgres"; fi
+	postgres initdb -D "$lab/postgres" -U postgres -A trust -N -E UTF8 >/dev/null
+	postgres pg_ctl -D "$lab/postgres" -l "$lab/postgres/log" -w -o "-h 127.0.0.1 -p 21040 -k '' -F -N 500" start
+	export COUNTERSIGN_TEST_POSTGRES="postgres://postgres@127.0.0.1:21040/postgres?sslmode=disable"
+}
+
+stop_postgres() {
+	if [[ -f $lab/postgres/postmaster.pid ]]; then postgres pg_ctl -D "$lab/postgres" -m immediate stop; fi
+}
+
+# Only these differ under the e2e tag.
+packages_with_e2e_tests() {
+	git grep -l '^//go:build e2e' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's|^|./|'
+}

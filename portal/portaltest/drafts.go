@@ -1,0 +1,112 @@
+package portaltest
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/audit"
+	"countersign/portal/store"
+)
+
+// Draft asks for a resource of team payments in dev.
+func Draft(template string, inputs catalog.Answers) portal.Draft {
+	return portal.Draft{Template: template, Team: "payments", Environment: "dev", Inputs: inputs, Reason: "The checkout service needs it."}
+}
+
+// Queue asks for a plain queue.
+func Queue(name string) portal.Draft { return Draft("aws-sqs-queue", catalog.Answers{"name": name}) }
+
+// Role asks for a role that may do one thing to one resource.
+func Role(name, action, resource string) portal.Draft {
+	return Draft("aws-iam-role", catalog.Answers{"name": name, "service_account": name, "statements": Statements(action, resource)})
+}
+
+// Statements is a role's answer that allows one thing.
+func Statements(action, resource string) []any {
+	return []any{map[string]any{"effect": "Allow", "actions": []any{action}, "resources": []any{resource}}}
+}
+
+// QueueARN is that of a queue in dev.
+func QueueARN(name string) string { return "arn:aws:sqs:eu-west-1:111122223333:" + name }
+
+// QueuePath is where a queue of team payments in dev is written.
+func QueuePath(name string) string { return "dev/payments/aws-sqs-queue-" + name + ".yaml" }
+
+// Submit opens a request, and waits until it is published or has gone further.
+func (w *World) Submit(a portal.Actor, d portal.Draft) *portal.Request {
+	w.t.Helper()
+	request, err := w.Portal.Submit(w.t.Context(), a, d, "")
+	Must(w.t, err)
+	return w.AwaitThat(request.ID, "is published", func(r *portal.Request) bool { return published(r) || r.State.Finished() })
+}
+
+// Approve approves the digest that the request had when it was read.
+func (w *World) Approve(a portal.Actor, r *portal.Request) *portal.Request {
+	w.t.Helper()
+	request, err := w.Portal.Review(w.t.Context(), a, r.ID, portal.Approve, r.Digest, "")
+	Must(w.t, err)
+	return request
+}
+
+// Land takes a draft that needs one SecOps approval all the way to the target branch.
+func (w *World) Land(a portal.Actor, d portal.Draft) *portal.Request {
+	w.t.Helper()
+	request, err := w.Portal.Submit(w.t.Context(), a, d, "")
+	Must(w.t, err)
+	return w.Await(w.Approve(SecOps2, request).ID, portal.Merged)
+}
+
+// Events returns the whole audit chain, having verified it.
+func (w *World) Events() []store.Event {
+	w.t.Helper()
+	events, err := w.DB.Read(w.t.Context()).Events(0, 1_000_000)
+	Must(w.t, err)
+	Must(w.t, audit.Verify(events))
+	return events
+}
+
+// Count counts the events of one kind in a request's timeline.
+func Count(r *portal.Request, kind portal.EventKind) (n int) {
+	for _, event := range r.Timeline {
+		if event.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// Refused fails the test unless err is a refusal of this kind that says this.
+func Refused(t testing.TB, err error, kind portal.ErrorKind, says string) {
+	t.Helper()
+	if portal.KindOf(err) != kind || !strings.Contains(err.Error(), says) {
+		t.Fatalf("got the error %q of kind %q, want one of kind %q that says %q", err, portal.KindOf(err), kind, says)
+	}
+}
+
+// Contains fails the test unless the text holds each part.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// Refusal returns err as a refusal that names a field, or fails the test.
+func Refusal(t testing.TB, err error) *portal.Error {
+	t.Helper()
+	refusal, ok := errors.AsType[*portal.Error](err)
+	if !ok || len(refusal.Fields) == 0 {
+		t.Fatalf("got %v, want a refusal that names a field", err)
+	}
+	return refusal
+}
+
+// Member makes a person who is in these approver groups and no team.
+func Member(name string, groups ...string) portal.Actor {
+	return Confirmed(portal.Actor{Person: portal.Person{ID: "test|" + name, Name: name, Email: name + "@example.com", Groups: groups}})
+}
