@@ -54,7 +54,7 @@ func (p *Portal) judge(ctx context.Context, a *assessment, proposed *proposal.Pr
 	input := proposed.Input
 	input.Authors, input.Reason = policyAuthors(authors), a.reason
 	reader := p.db.Read(ctx)
-	if a.evaluation, err = p.evaluate(ctx, reader, input, proposed); err != nil {
+	if a.evaluation, err = p.evaluate(ctx, reader, a.rules.policy, input, proposed); err != nil {
 		return err
 	}
 	a.proposal = proposed
@@ -150,6 +150,5 @@ func (a *assessment) title(record *catalog.Record) string {
 	if a.draft.Template != nil {
 		kind = a.draft.Template.Title
 	}
-	verb := string(a.draft.Action)
-	return fmt.Sprintf("%s%s %s %s", strings.ToUpper(verb[:1]), verb[1:], kind, record.Name)
+	return fmt.Sprintf("%s %s %s", capitalised(string(a.draft.Action)), kind, record.Name)
 }

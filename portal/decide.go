@@ -12,12 +12,13 @@ import (
 
 // evaluation is a policy run with the input that it saw.
 type evaluation struct {
-	input    policy.Input
-	decision policy.Decision
+	input          policy.Input
+	decision       policy.Decision
+	policyRevision string
 }
 
 // evaluate runs policy against the inventory and the time as they are now.
-func (p *Portal) evaluate(ctx context.Context, r store.Reader, input policy.Input, proposed *proposal.Proposal) (evaluation, error) {
+func (p *Portal) evaluate(ctx context.Context, r store.Reader, engine *policy.Engine, input policy.Input, proposed *proposal.Proposal) (evaluation, error) {
 	usage, err := r.Usage(input.Team, input.Environment, resourceID(proposed))
 	if err != nil {
 		return evaluation{}, err
@@ -28,7 +29,7 @@ func (p *Portal) evaluate(ctx context.Context, r store.Reader, input policy.Inpu
 		input.Inventory.Total += used.Count
 		input.Inventory.ByTemplate[used.Template] = used.Count
 	}
-	decision, err := p.options.Policy.Evaluate(ctx, input)
+	decision, err := engine.Evaluate(ctx, input)
 	if ctx.Err() != nil {
 		return evaluation{}, ctx.Err()
 	}
@@ -37,7 +38,7 @@ func (p *Portal) evaluate(ctx context.Context, r store.Reader, input policy.Inpu
 		return evaluation{}, refuse(Unavailable, "Policy could not decide, so nothing is accepted or merged. Tell an admin: %v", err)
 	}
 	decision.Warn = append(slices.Clone(decision.Warn), proposed.Warnings...)
-	return evaluation{input: input, decision: decision}, nil
+	return evaluation{input: input, decision: decision, policyRevision: engine.Revision()}, nil
 }
 
 func resourceID(proposed *proposal.Proposal) string {
@@ -46,7 +47,7 @@ func resourceID(proposed *proposal.Proposal) string {
 
 // adopt makes an evaluation the request's decision, and keeps it as evidence.
 func (t *transition) adopt(e evaluation, occasion string) error {
-	t.decision, t.PolicyRevision = e.decision, t.portal.options.Policy.Revision()
+	t.decision, t.PolicyRevision = e.decision, e.policyRevision
 	return t.tx.AddEvaluation(store.Evaluation{
 		RequestID: t.ID, Revision: t.Revision, Occasion: occasion, PolicyRevision: t.PolicyRevision,
 		Input: encode(e.input), Result: encode(e.decision), CreatedAt: t.now,
@@ -63,7 +64,7 @@ func (t *transition) decideAgain(occasion string) error {
 	if err := decode(last[0].Input, &input); err != nil {
 		return err
 	}
-	e, err := t.portal.evaluate(t.ctx, t.tx.Reader, input, t.proposal)
+	e, err := t.portal.evaluate(t.ctx, t.tx.Reader, t.portal.rules.Load().policy, input, t.proposal)
 	if err != nil {
 		return err
 	}

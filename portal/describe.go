@@ -12,8 +12,7 @@ import (
 
 // subjectLine holds only configured names and the resource's, which the catalog keeps inert.
 func (d *docket) subjectLine() string {
-	verb := strings.ToUpper(d.Action[:1]) + d.Action[1:]
-	return fmt.Sprintf("%s %s %s/%s in %s", verb, d.Template, d.Team, d.Name, d.Environment)
+	return fmt.Sprintf("%s %s %s/%s in %s", capitalised(d.Action), d.Template, d.Team, d.Name, d.Environment)
 }
 
 func (d *docket) trailers() []gitwriter.Trailer {
@@ -64,7 +63,7 @@ func (w *work) status() forge.Status {
 	case w.state() == Open || w.state() == Approved:
 		status.State, status.Description = forge.StatusPending, "Waiting for approval"
 	default:
-		status.Description = "Not approved: " + strings.ReplaceAll(w.State, "_", " ")
+		status.Description = "Not approved: " + w.state().words()
 	}
 	return status
 }

@@ -20,6 +20,7 @@ import (
 const (
 	queuePublish = "publish"
 	queueMerge   = "merge"
+	queueNotices = "notices"
 )
 
 // advanceJob brings git and the forge in line with a request. It reads what to do
@@ -52,11 +53,12 @@ func (*advanceWorker) NextRetry(job *river.Job[advanceJob]) time.Time {
 func (p *Portal) newJobClient() (*river.Client[*sql.Tx], error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &advanceWorker{portal: p})
+	river.AddWorker(workers, &noticeWorker{portal: p})
 	return river.NewClient(p.db.JobDriver(), &river.Config{
 		ID:                          p.db.Process(),
 		Logger:                      slog.New(warningsOnly{p.log.Handler()}),
 		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}},
+		Queues:                      map[string]river.QueueConfig{queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}},
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,
 		JobTimeout:                  5 * time.Minute,
@@ -105,18 +107,19 @@ func (p *Portal) Run(ctx context.Context) error {
 	var watchers sync.WaitGroup
 	for _, repo := range p.repositories {
 		watchers.Go(func() {
-			p.repeat(ctx, "poll "+repo.Name, p.options.PollInterval, repo.nudged, func(ctx context.Context) error { return p.poll(ctx, repo) })
+			p.repeat(ctx, "poll "+repo.Name, p.options.PollInterval, func(ctx context.Context) error { return p.poll(ctx, repo) })
 		})
+		watchers.Go(func() { p.followNudges(ctx, repo) })
 	}
-	watchers.Go(func() { p.repeat(ctx, "apply deadlines", p.options.PollInterval, nil, p.applyDeadlines) })
-	watchers.Go(func() { p.repeat(ctx, "rescue jobs", 2*time.Second, nil, p.db.RescueJobs) })
+	watchers.Go(func() { p.repeat(ctx, "apply deadlines", p.options.PollInterval, p.applyDeadlines) })
+	watchers.Go(func() { p.repeat(ctx, "rescue jobs", 2*time.Second, p.db.RescueJobs) })
 	watchers.Wait()
 	<-p.jobs.Stopped()
 	return nil
 }
 
 // repeat logs a failure once, and again only when it changes.
-func (p *Portal) repeat(ctx context.Context, task string, interval time.Duration, nudged <-chan struct{}, run func(context.Context) error) {
+func (p *Portal) repeat(ctx context.Context, task string, interval time.Duration, run func(context.Context) error) {
 	var lastFailure string
 	for {
 		switch err := run(ctx); {
@@ -131,7 +134,6 @@ func (p *Portal) repeat(ctx context.Context, task string, interval time.Duration
 		select {
 		case <-ctx.Done():
 			return
-		case <-nudged:
 		case <-time.After(interval):
 		}
 	}

@@ -260,6 +260,8 @@ func (t *transition) landed(commit gitwriter.SHA, bypass string) error {
 func (t *transition) bypassed(commit gitwriter.SHA, how string) error {
 	t.Bypass, t.woken = how, true
 	t.portal.log.Warn("a request bypassed approval", "request", t.ID, "commit", commit, "how", how)
-	_, err := t.recordEvent(system, store.Event{Kind: string(EventBypassed), CommitSHA: string(commit), Note: how})
-	return err
+	if _, err := t.recordEvent(system, store.Event{Kind: string(EventBypassed), CommitSHA: string(commit), Note: how}); err != nil {
+		return err
+	}
+	return t.portal.alertSecOps(t.ctx, t.tx, "Approval bypassed: "+t.Title+" in "+t.Environment, how, t.portal.pageURL(t.ID))
 }

@@ -7,10 +7,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
 	"log/slog"
-	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -35,6 +34,10 @@ type Options struct {
 	PollInterval time.Duration
 	// SubmissionsPerMinute limits each person. Default: 600.
 	SubmissionsPerMinute int
+	// Notifier may be nil.
+	Notifier Notifier
+	// OverdueAfter is how long a request waits before, and between, reminders. Default: a day.
+	OverdueAfter time.Duration
 	// Now is the clock. Default: the system's.
 	Now func() time.Time
 }
@@ -47,12 +50,14 @@ type Portal struct {
 	repositories []*repository
 	jobs         *river.Client[*sql.Tx]
 	submissions  *rateLimits
+	rules        atomic.Pointer[rules]
 }
 
 // New makes a portal. It accepts requests at once, and works on them while Run runs.
 func New(options Options) (*Portal, error) {
 	options.PublicURL = strings.TrimRight(options.PublicURL, "/")
 	options.PollInterval = cmp.Or(options.PollInterval, 30*time.Second)
+	options.OverdueAfter = cmp.Or(options.OverdueAfter, 24*time.Hour)
 	if options.Now == nil {
 		options.Now = time.Now
 	}
@@ -60,23 +65,13 @@ func New(options Options) (*Portal, error) {
 		options: options, db: options.DB, log: options.Log,
 		submissions: newRateLimits(cmp.Or(options.SubmissionsPerMinute, 600)),
 	}
+	p.SetRules(options.Catalog, options.Policy)
 	for _, configured := range options.Repositories {
 		p.repositories = append(p.repositories, p.newRepository(configured))
 	}
 	var err error
 	p.jobs, err = p.newJobClient()
 	return p, err
-}
-
-// LoadPolicy compiles the operator's rules with those of each template.
-func LoadPolicy(operator fs.FS, templates ...*catalog.Template) (*policy.Engine, error) {
-	rules := map[string][]policy.Module{}
-	for _, template := range templates {
-		for _, file := range template.Policies {
-			rules[template.Name] = append(rules[template.Name], policy.Module{Path: file.Path, Text: file.Text})
-		}
-	}
-	return policy.Load(operator, rules)
 }
 
 // Ready reports why the portal cannot take requests, if it cannot.
@@ -107,39 +102,6 @@ func (p *Portal) Teams() []string {
 func (p *Portal) Environments() []string {
 	return mapSlice(p.options.Environments, func(e catalog.Environment) string { return e.Name })
 }
-
-// Templates lists the templates that the actor may see.
-func (p *Portal) Templates(a Actor) []*catalog.Template {
-	return slices.DeleteFunc(slices.Clone(p.options.Catalog.Templates()), func(t *catalog.Template) bool { return !sees(a, t) })
-}
-
-// Template finds a template that the actor may see.
-func (p *Portal) Template(a Actor, name string) (*catalog.Template, error) {
-	if template, ok := p.options.Catalog.Template(name); ok && sees(a, template) {
-		return template, nil
-	}
-	names := mapSlice(p.Templates(a), func(t *catalog.Template) string { return t.Name })
-	return nil, refuse(NotFound, "There is no such template. Choose one of: %s.", strings.Join(names, ", "))
-}
-
-func sees(a Actor, t *catalog.Template) bool {
-	return len(t.Teams) == 0 || overlap(t.Teams, a.Teams) || a.Admin || a.Reviews()
-}
-
-// Choices lists the teams for which, and the environments in which, the actor may request a template.
-func (p *Portal) Choices(a Actor, t *catalog.Template) (teams, environments []string) {
-	teams = slices.DeleteFunc(p.Teams(), func(team string) bool { return !a.InTeam(team) || !allows(t.Teams, team) })
-	return teams, p.environmentsOf(t)
-}
-
-func (p *Portal) environmentsOf(t *catalog.Template) []string {
-	return slices.DeleteFunc(p.Environments(), func(environment string) bool {
-		return !allows(t.Environments, environment) || p.route(t.Name, environment) == nil
-	})
-}
-
-// allows treats an empty list as no restriction.
-func allows(list []string, name string) bool { return len(list) == 0 || slices.Contains(list, name) }
 
 // GroupLabel names an approver group for people.
 func GroupLabel(group string) string {

@@ -19,8 +19,9 @@ type Repository struct {
 	Name  string
 	Git   *gitwriter.Repository
 	Forge forge.Forge
-	// Templates (patterns such as aws-iam-*) and Environments say what it takes. Empty means all.
+	// Templates (patterns such as aws-iam-*), Teams and Environments say what it takes. Empty means all.
 	Templates    []string
+	Teams        []string
 	Environments []string
 }
 
@@ -41,13 +42,13 @@ func (p *Portal) newRepository(configured Repository) *repository {
 }
 
 // route picks the repository for a new resource, or nil.
-func (p *Portal) route(template, environment string) *repository {
+func (p *Portal) route(template, team, environment string) *repository {
 	matches := func(pattern string) bool {
 		ok, _ := path.Match(pattern, template)
 		return ok
 	}
 	for _, repo := range p.repositories {
-		if allows(repo.Environments, environment) && (len(repo.Templates) == 0 || slices.ContainsFunc(repo.Templates, matches)) {
+		if allows(repo.Teams, team) && allows(repo.Environments, environment) && (len(repo.Templates) == 0 || slices.ContainsFunc(repo.Templates, matches)) {
 			return repo
 		}
 	}

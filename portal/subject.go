@@ -15,6 +15,7 @@ import (
 
 // subject is a draft whose names have been looked up, and which the actor may request.
 type subject struct {
+	rules *rules
 	repo  *repository
 	draft proposal.Draft
 }
@@ -41,7 +42,8 @@ func (p *Portal) resolve(ctx context.Context, a Actor, d Draft, fresh freshness)
 }
 
 func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshness) (subject, error) {
-	template, err := p.Template(a, d.Template)
+	rules := p.rules.Load()
+	template, err := rules.template(a, d.Template)
 	if err != nil {
 		return subject{}, invalid("template", err.Error())
 	}
@@ -56,6 +58,9 @@ func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshne
 	default:
 		problems = append(problems, chooseOne("team", teams))
 	}
+	if len(problems) == 0 {
+		environments = slices.DeleteFunc(environments, func(e string) bool { return p.route(template.Name, d.Team, e) == nil })
+	}
 	if !slices.Contains(environments, d.Environment) {
 		problems = append(problems, chooseOne("environment", environments))
 	}
@@ -63,7 +68,7 @@ func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshne
 		_, answers := template.Check(d.Inputs)
 		return subject{}, &Error{Kind: Invalid, Message: problems[0].Message, Fields: append(problems, answers...)}
 	}
-	s := subject{repo: p.route(template.Name, d.Environment), draft: proposal.Draft{Action: Create, Template: template, Inputs: d.Inputs}}
+	s := subject{rules: rules, repo: p.route(template.Name, d.Team, d.Environment), draft: proposal.Draft{Action: Create, Template: template, Inputs: d.Inputs}}
 	err = p.place(ctx, &s, d.Team, d.Environment, fresh)
 	return s, err
 }
@@ -95,7 +100,7 @@ func (p *Portal) resolveExisting(ctx context.Context, a Actor, d Draft, fresh fr
 	if err := checkUnmoved(d, row); err != nil {
 		return subject{}, err
 	}
-	s := subject{draft: proposal.Draft{Action: d.Action}}
+	s := subject{rules: p.rules.Load(), draft: proposal.Draft{Action: d.Action}}
 	if s.repo, err = p.repository(row.Repository); err != nil {
 		return subject{}, err
 	}
@@ -115,7 +120,7 @@ func (p *Portal) resolveExisting(ctx context.Context, a Actor, d Draft, fresh fr
 		return subject{}, refuse(Forbidden, "Only members of team %s can ask to change its resources.", record.Team)
 	}
 	s.draft.Previous = record
-	s.draft.Template, _ = p.options.Catalog.Template(record.Template)
+	s.draft.Template, _ = s.rules.catalog.Template(record.Template)
 	if d.Action == Update {
 		if s.draft.Template == nil {
 			return subject{}, invalid("resource", "Its template is no longer in the catalog, so it can only be deleted.")

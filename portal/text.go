@@ -24,6 +24,8 @@ func printable(text string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "?")
 }
 
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
 // checkText says what keeps a reason or a comment from being stored.
 func checkText(field, text string) []catalog.FieldError {
 	var message string

@@ -28,7 +28,11 @@ type transition struct {
 	tx     store.Tx
 	now    time.Time
 	// woken says that the request needs its job to run again.
-	woken bool
+	woken  bool
+	before outset
+	// actor is the person behind the transition, if any, and said their comment.
+	actor Person
+	said  string
 }
 
 // change applies a transition to a stored request.
@@ -45,7 +49,7 @@ func (p *Portal) changeIn(ctx context.Context, tx store.Tx, id string, apply fun
 	if err != nil {
 		return nil, err
 	}
-	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now()}
+	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now(), before: d.outset()}
 	if err := apply(t); err != nil {
 		return nil, err
 	}
@@ -66,8 +70,11 @@ func (t *transition) recordEvent(by Person, event store.Event) (store.Event, err
 
 // act records what a person did, which keeps the request from going idle.
 func (t *transition) act(by Actor, kind EventKind, note string) error {
-	t.ActiveAt = t.now
-	return t.record(by.Person, kind, note)
+	t.ActiveAt, t.actor, t.said = t.now, by.Person, note
+	if err := t.record(by.Person, kind, note); err != nil || kind != EventCommented {
+		return err
+	}
+	return t.tellAuthors(NoticeCommented, "New comment")
 }
 
 // enter moves to a state, for a reason that the request's page will give.
@@ -150,6 +157,9 @@ func (t *transition) lapseApprovals() error {
 
 // save writes the request with all that derives from it.
 func (t *transition) save() error {
+	if err := t.announce(); err != nil {
+		return err
+	}
 	tally := t.tally()
 	t.Authors, t.Decision, t.Seats, t.DueAt = encode(t.authors), encode(t.decision), encode(tally.seats), t.due()
 	if t.woken {
@@ -178,6 +188,9 @@ func (t *transition) due() *time.Time {
 		return nil
 	}
 	due := t.ActiveAt.Add(idleLimit)
+	if t.RemindAt != nil && t.RemindAt.Before(due) {
+		due = *t.RemindAt
+	}
 	for _, review := range t.reviews {
 		if lapse := review.At.Add(approvalLifetime); review.Verdict == Approve && t.state().underReview() && lapse.Before(due) {
 			due = lapse
@@ -195,8 +208,8 @@ func (t *transition) parties(tally tally) []store.Party {
 		}
 	}
 	add(store.RoleApprover, mapSlice(t.decision.Approvals, func(r policy.Requirement) string { return r.Group }))
-	if t.state() == Open && len(t.decision.Deny) == 0 {
-		add(store.RoleAwaited, tally.awaited())
+	if awaited := t.awaited(); len(awaited) > 0 {
+		add(store.RoleAwaited, awaited)
 		add(store.RoleExcused, barredBy(t.authors))
 		for _, approver := range tally.approvers() {
 			add(store.RoleExcused, approver.aliases())

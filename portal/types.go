@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"strings"
 	"time"
 
 	"countersign/catalog"
@@ -37,6 +38,8 @@ var States = []State{Open, ChangesRequested, Approved, Outdated, Failed, Merged,
 
 // Finished reports whether nothing more can be done with the request.
 func (s State) Finished() bool { return s == Merged || s == Rejected || s == Cancelled }
+
+func (s State) words() string { return strings.ReplaceAll(string(s), "_", " ") }
 
 // underReview reports whether the reviews and the policy decide the state.
 func (s State) underReview() bool { return s == Open || s == Approved || s == ChangesRequested }

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func sightingOf(mr forge.MergeRequest) sighting {
 	return sighting{head: mr.Head, target: printable(mr.Target)}
 }
 
-// applyDeadlines lapses old approvals and closes idle requests.
+// applyDeadlines sends reminders, lapses old approvals and closes idle requests.
 func (p *Portal) applyDeadlines(ctx context.Context) error {
 	due, err := p.db.Read(ctx).DueRequests(p.now())
 	errs := []error{err}
@@ -74,7 +75,7 @@ func (p *Portal) applyDeadlines(ctx context.Context) error {
 				return nil //nolint:nilerr // finished meanwhile, or about to be
 			}
 			if t.now.Before(t.ActiveAt.Add(idleLimit)) {
-				return t.settle()
+				return cmp.Or(t.settle(), t.remind())
 			}
 			return t.stop(Cancelled, EventCancelled, "It was closed after thirty days without activity.")
 		})
@@ -103,7 +104,7 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 	case approved:
 		_, err = w.portal.changeIn(ctx, tx, commit.Trailer(gitwriter.TrailerRequest), func(t *transition) error { return t.landed(commit.SHA, "") })
 	case err == nil && len(commit.Managed) > 0:
-		err = w.report(tx, EventOutsideChange, commit.SHA, fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
+		err = w.alert(ctx, tx, commit.SHA, fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
 			commit.SHA.Short(), commit.Author.Name, someOf(commit.Managed), w.repo.Name))
 	}
 	if err != nil {
@@ -143,7 +144,7 @@ func (w targetWatcher) Rebuilt(ctx context.Context, tx store.Tx, previous, head 
 		return w.citeLastChain(tx, head)
 	}
 	note := fmt.Sprintf("The history of %s in %s was rewritten: it no longer follows from commit %s.", w.repo.Git.Target(), w.repo.Name, previous.Short())
-	if err := w.report(tx, EventOutsideChange, head, note); err != nil {
+	if err := w.alert(ctx, tx, head, note); err != nil {
 		return err
 	}
 	steps, err := tx.PublishedSteps(w.repo.Name)
@@ -167,6 +168,13 @@ func (w targetWatcher) citeLastChain(tx store.Tx, commit gitwriter.SHA) error {
 		}
 		commit = info.Parents[0]
 	}
+}
+
+func (w targetWatcher) alert(ctx context.Context, tx store.Tx, commit gitwriter.SHA, note string) error {
+	if err := w.report(tx, EventOutsideChange, commit, note); err != nil {
+		return err
+	}
+	return w.portal.alertSecOps(ctx, tx, "Unapproved change in "+w.repo.Name, printable(note), w.portal.options.PublicURL+"/approvals")
 }
 
 func (w targetWatcher) report(tx store.Tx, kind EventKind, commit gitwriter.SHA, note string) error {

@@ -27,6 +27,7 @@ CREATE TABLE requests (
     idempotency_hash TEXT NOT NULL,
     created_at       TIMESTAMPTZ NOT NULL,
     active_at        TIMESTAMPTZ NOT NULL,
+    remind_at        TIMESTAMPTZ,
     due_at           TIMESTAMPTZ
 );
 CREATE INDEX requests_by_team ON requests (team, seq);

@@ -27,6 +27,7 @@ CREATE TABLE requests (
     idempotency_hash TEXT NOT NULL,
     created_at       DATETIME NOT NULL,
     active_at        DATETIME NOT NULL,
+    remind_at        DATETIME,
     due_at           DATETIME
 );
 CREATE INDEX requests_by_team ON requests (team, seq);

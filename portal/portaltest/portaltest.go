@@ -47,9 +47,10 @@ func Confirmed(a portal.Actor) portal.Actor {
 
 // World is a running portal and what surrounds it.
 type World struct {
-	Portal *portal.Portal
-	Remote *gittest.Remote
-	DB     *store.DB
+	Portal  *portal.Portal
+	Remote  *gittest.Remote
+	DB      *store.DB
+	Mailbox Mailbox
 	// Options is read at each Start, so a test can change it between Stop and Start.
 	Options portal.Options
 	// NewForge makes the adapter at each Start.
@@ -80,7 +81,7 @@ func New(t testing.TB, setUp ...func(*World)) *World {
 	w.NewForge = func(git *gitwriter.Repository) forge.Forge { return plaingit.New(git) }
 	w.Options = portal.Options{
 		Teams: demo.Teams, Environments: demo.Environments, PublicURL: "http://portal.test",
-		Log: slog.New(slog.NewTextHandler(&w.log, nil)), PollInterval: 200 * time.Millisecond,
+		Log: slog.New(slog.NewTextHandler(&w.log, nil)), PollInterval: 200 * time.Millisecond, Notifier: &w.Mailbox,
 		Now: func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) },
 	}
 	var err error

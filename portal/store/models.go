@@ -37,7 +37,9 @@ type Request struct {
 	IdempotencyHash string
 	CreatedAt       time.Time
 	ActiveAt        time.Time
-	// DueAt is when an approval lapses or the request has been idle too long.
+	// RemindAt is set while approvers are awaited.
+	RemindAt *time.Time
+	// DueAt is when a reminder is due, an approval lapses or the request has been idle too long.
 	DueAt *time.Time
 }
 
