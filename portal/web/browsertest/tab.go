@@ -104,7 +104,7 @@ func (tab *Tab) Click(selector string) {
 // centre moves an element out from under the bar at the top.
 func (tab *Tab) centre(selector string) {
 	tab.t.Helper()
-	tab.Await(fmt.Sprintf(`(e => e?.checkVisibility() && !e.scrollIntoView({block: "center"}))(document.querySelector(%q))`, selector))
+	tab.Await(fmt.Sprintf(`(e => e?.checkVisibility() && (e.scrollIntoView({block: "center"}), true))(document.querySelector(%q))`, selector))
 }
 
 // Follow clicks a link or a button, and waits for the page that it leads to.
@@ -157,7 +157,7 @@ func (tab *Tab) AwaitText(selector, text string) {
 func (tab *Tab) Await(condition string) {
 	tab.t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
-		if met, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); met {
+		if met, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("Boolean(("+condition+"))")); met {
 			return
 		}
 	}
