@@ -16,13 +16,24 @@ const maxErrors = 100
 // Check reads answers as people give them, applies defaults and validates the
 // result. Errors come in the form's order, and beside them the answers that passed.
 func (t *Template) Check(raw Answers) (Answers, []FieldError) {
-	var c checker
-	answers := c.group(t.Fields, "", raw)
+	return new(checker).check(t.Fields, raw)
+}
+
+// CheckImport is Check for a resource that is, or once was, imported.
+func (t *Template) CheckImport(raw Answers) (Answers, []FieldError) {
+	return (&checker{imported: true}).check(t.Fields, raw)
+}
+
+func (c *checker) check(fields []*Field, raw Answers) (Answers, []FieldError) {
+	answers := c.group(fields, "", raw)
 	return answers, c.errors[:min(len(c.errors), maxErrors)]
 }
 
 // checker collects errors. Its methods give nil for an answer that is absent or wrong.
-type checker struct{ errors []FieldError }
+type checker struct {
+	errors   []FieldError
+	imported bool
+}
 
 func (c *checker) fail(path, format string, args ...any) {
 	c.errors = append(c.errors, FieldError{path, fmt.Sprintf(format, args...)})
@@ -67,6 +78,11 @@ func (c *checker) group(fields []*Field, path string, raw map[string]any) map[st
 	for _, f := range fields {
 		at, before := joinPath(path, f.Name), len(c.errors)
 		switch {
+		case f.Import && !c.imported:
+			if f.isGiven(raw[f.Name]) {
+				c.fail(at, "%s applies only when an existing resource is imported. Remove it, or import the resource.", f.Title)
+			}
+			continue
 		case f.When != nil && failed[f.When.Field]:
 			failed[f.Name] = true // whether it applies is not known yet
 			continue

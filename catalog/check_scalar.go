@@ -43,6 +43,8 @@ func (f *Field) scalar(raw any) (value any, problem string) {
 		value = text
 		if f.holdsJSON {
 			problem = jsonProblem(text)
+		} else if f.Reference != nil {
+			value, problem = f.readReference(text)
 		}
 	}
 	if f.Choices != nil {

@@ -41,8 +41,8 @@ func Load(fsys fs.FS) (*Catalog, error) {
 		return nil, fmt.Errorf("cannot read the catalog: %w", err)
 	}
 	var (
-		catalog Catalog
-		errs    []error
+		templates []*Template
+		errs      []error
 	)
 	for _, entry := range entries {
 		name := entry.Name()
@@ -60,18 +60,33 @@ func Load(fsys fs.FS) (*Catalog, error) {
 			return nil, err
 		}
 		template, err := LoadTemplate(folder, name)
-		catalog.templates, errs = append(catalog.templates, template), append(errs, err)
+		templates, errs = append(templates, template), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	if len(catalog.templates) == 0 {
+	if len(templates) == 0 {
 		return nil, errors.New("the catalog has no templates; give each one a folder of its own with a " + templateFile)
 	}
-	return &catalog, nil
+	return New(templates...)
+}
+
+// New makes a catalog of loaded templates, and checks what they say of each
+// other: that the templates they refer to are there, with the exports they read.
+func New(templates ...*Template) (*Catalog, error) {
+	c := &Catalog{slices.SortedFunc(slices.Values(templates), func(a, b *Template) int { return cmp.Compare(a.Name, b.Name) })}
+	var errs []error
+	for _, t := range c.templates {
+		errs = append(errs, c.checkReferences(t)...)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
 // LoadTemplate reads the template whose folder is fsys and is called name.
+// Its references are checked once it is part of a catalog.
 func LoadTemplate(fsys fs.FS, name string) (*Template, error) {
 	folder := &source.Folder{FS: fsys, Name: name}
 	file := folder.File(templateFile)
@@ -95,6 +110,7 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 	keys := file.Keys(root, []string{"title", "version", "inputs"}, []string{
 		"description", "category", "keywords", "teams", "environments",
 		"variables", "let", "summary", "files", "entries", "identities", "outputs",
+		"exports", "uses", "status", "projects", "lifetime", "upgrades",
 	})
 	t.Title, t.Description, t.Category = file.String(keys["title"]), file.String(keys["description"]), file.String(keys["category"])
 	t.Keywords, t.Teams, t.Environments = file.Strings(keys["keywords"]), file.Strings(keys["teams"]), file.Strings(keys["environments"])
@@ -105,6 +121,7 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 		}
 	}
 	t.Variables = readVariables(file, keys["variables"])
+	t.DefaultLifetime = readLifetime(file, keys["lifetime"])
 	t.readCompanions(folder)
 	if keys["inputs"] == nil {
 		return
@@ -114,6 +131,7 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 		file.Errorf(root, "the template writes nothing; add files or entries")
 	}
 	t.readPlan(folder, root, keys)
+	t.readUpgrades(file, keys["upgrades"])
 }
 
 func readVariables(file source.File, n *yaml.Node) (variables []Variable) {
@@ -152,7 +170,7 @@ func (t *Template) readInputs(file source.File, n *yaml.Node) {
 	inputs, schema := (&schemaReader{File: file}).root(n)
 	t.Fields, t.Schema = inputs.Fields, []byte(tree.JSON(schema))
 	name := fieldNamed(t.Fields, "name")
-	if name == nil || name.Kind != KindString || !name.Required || name.When != nil {
+	if name == nil || name.Kind != KindString || !name.Required || name.When != nil || name.Import || name.Reference != nil {
 		file.Errorf(n, "every template needs an input called name; add it as a required string")
 		return
 	}

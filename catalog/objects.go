@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"strings"
 
 	"countersign/catalog/internal/tree"
 )
@@ -31,3 +32,23 @@ func newObject(path string, document any) (Object, bool) {
 	o.Name, _ = metadata["name"].(string)
 	return o, ok
 }
+
+// apiGroup is "" for Kubernetes's core group.
+func apiGroup(apiVersion string) string {
+	if group, _, found := strings.Cut(apiVersion, "/"); found {
+		return group
+	}
+	return ""
+}
+
+// String gives the kind and name, as in Queue payments/orders.
+func (o ObjectRef) String() string {
+	return o.Kind + " " + strings.TrimPrefix(o.Namespace+"/"+o.Name, "/")
+}
+
+// isInCluster tells an object from other YAML, and from what only Kustomize reads.
+func (o ObjectRef) isInCluster() bool {
+	return o.APIVersion != "" && o.Kind != "" && o.Name != "" && apiGroup(o.APIVersion) != "kustomize.config.k8s.io"
+}
+
+func (o ObjectRef) isSecret() bool { return apiGroup(o.APIVersion) == "" && o.Kind == "Secret" }

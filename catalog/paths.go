@@ -16,6 +16,7 @@ var (
 	safeName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 	// A segment cannot end in a dot, which rules out "." and "..", and names that Windows would shorten.
 	safeSegment   = regexp.MustCompile(`^[A-Za-z0-9._@+=,-]*[A-Za-z0-9_@+=,-]$`)
+	projectName   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._/-]*$`)
 	wholeVariable = regexp.MustCompile(`^environment\.\w+$`)
 )
 
@@ -41,6 +42,20 @@ func checkPath(path string) error {
 		}
 	}
 	return nil
+}
+
+// validate keeps a project's folder and name inert in a command to Atlantis.
+func (p Project) validate() error {
+	if strings.HasPrefix(p.Dir, "-") {
+		return fmt.Errorf("the folder %.200q of a project cannot start with a hyphen", p.Dir)
+	}
+	if p.Name != "" && !projectName.MatchString(p.Name) {
+		return fmt.Errorf("the name %.200q of a project must start with a letter or digit, and have only letters, digits and ._/-", p.Name)
+	}
+	if p.Dir == "." {
+		return nil
+	}
+	return checkPath(p.Dir)
 }
 
 // vetPathPart lets only the operator's variables name more than one folder.

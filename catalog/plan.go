@@ -18,25 +18,35 @@ const maxFiles = 200
 
 // plan is the compiled part of a template that says what to render.
 type plan struct {
-	env        expr.Env
-	summary    *expr.Text
-	files      []step
-	entries    []step
-	identities []step
-	outputs    []step
+	env     expr.Env
+	summary *expr.Text
+	files   []step
+	// steps are all that a rendering takes, files included.
+	steps []step
+	// reads are the fields that its expressions read.
+	reads []expr.Read
+	// varies has the parts of the lifecycle that its files depend on.
+	varies   Lifecycle
+	statuses []statusRule
+	// references are the fields with x-reference, with the name of their type in expressions.
+	references []typedField
 }
 
-// step is one item of files, entries, identities or outputs.
+// step is one item of files, entries, identities or another list of template.yaml.
 type step struct {
+	node      *yaml.Node
 	at        string
+	loop      *expr.Loop
 	condition *expr.Text
 	render    func(*rendering) error
+	reads     []expr.Read
 }
 
 type planReader struct {
 	source.File
-	folder *source.Folder
-	env    expr.Env
+	template *Template
+	folder   *source.Folder
+	env      expr.Env
 }
 
 func (t *Template) readPlan(folder *source.Folder, root *yaml.Node, keys map[string]*yaml.Node) {
@@ -49,16 +59,25 @@ func (t *Template) readPlan(folder *source.Folder, root *yaml.Node, keys map[str
 	for name, value := range file.Pairs(keys["let"]) {
 		env = env.Let(name, value)
 	}
-	r := planReader{file, folder, env}
-	t.plan = plan{
-		env:        env,
-		summary:    env.String(keys["summary"]),
-		files:      r.steps(keys["files"], []string{"source", "path"}, nil, r.file),
-		entries:    r.steps(keys["entries"], []string{"path", "key"}, []string{"add", "set", "seed", "keep"}, r.entry),
-		identities: r.steps(keys["identities"], []string{"kind", "scope", "name", "label"}, []string{"ignore_case", "holds_data"}, r.identity),
-		outputs:    r.steps(keys["outputs"], []string{"label", "value"}, nil, r.output),
+	r, p := planReader{file, t, folder, env}, &t.plan
+	p.env = env
+	p.files = r.steps(keys["files"], []string{"source", "path"}, nil, planReader.file)
+	entries := r.steps(keys["entries"], []string{"path", "key"}, []string{"add", "set", "seed", "keep", "for", "as"}, planReader.entry)
+	identities := r.steps(keys["identities"], []string{"kind", "scope", "name", "label"}, []string{"ignore_case", "holds_data", "address", "for", "as"}, planReader.identity)
+	others := slices.Concat(
+		r.steps(keys["uses"], []string{"kind", "scope", "name", "field", "access"}, []string{"ignore_case", "label", "for", "as"}, planReader.use),
+		r.steps(keys["outputs"], []string{"label", "value"}, []string{"for", "as"}, planReader.output),
+		r.steps(keys["projects"], []string{"dir"}, []string{"name"}, planReader.project),
+		r.steps(keys["status"], []string{"apiVersion", "kind"}, slices.Concat([]string{"name", "namespace", "for", "as"}, statusRuleKeys), planReader.status),
+		r.exports(keys["exports"]),
+	)
+	p.summary = env.Noting(&p.reads).String(keys["summary"])
+	p.steps = slices.Concat(identities, p.files, entries, others)
+	for _, s := range p.steps {
+		p.reads = append(p.reads, s.reads...)
 	}
-	if len(t.plan.files)+len(t.plan.entries) >= maxFiles {
+	r.lifecycle(keys["inputs"], entries, identities, others)
+	if len(p.files)+len(entries) >= maxFiles {
 		file.Errorf(root, "with its record, the template writes more than the limit of %d files; split it", maxFiles)
 	}
 }
@@ -71,15 +90,19 @@ func (t *Template) declarations(file source.File) (expr.Env, error) {
 		environment[v.Name] = cel.StringType
 	}
 	return expr.NewEnv(file, objects, map[string]*cel.Type{
-		"inputs":      celType(objects, "inputs", &Field{Kind: KindGroup, Fields: t.Fields}),
+		"inputs":      t.plan.celType(objects, "inputs", &Field{Kind: KindGroup, Fields: t.Fields}),
 		"team":        objects.Define("team", map[string]*cel.Type{"name": cel.StringType, "namespace": cel.StringType}),
 		"environment": objects.Define("environment", environment),
+		"lifecycle":   defineLifecycle(objects),
 	})
 }
 
-func celType(objects expr.Objects, path string, f *Field) *cel.Type {
+func (p *plan) celType(objects expr.Objects, path string, f *Field) *cel.Type {
 	switch f.Kind {
 	case KindString:
+		if f.Reference != nil {
+			return p.defineReference(objects, f)
+		}
 		return cel.StringType
 	case KindInteger:
 		return cel.IntType
@@ -88,13 +111,13 @@ func celType(objects expr.Objects, path string, f *Field) *cel.Type {
 	case KindBoolean:
 		return cel.BoolType
 	case KindList:
-		return cel.ListType(celType(objects, path+"[]", f.Item))
+		return cel.ListType(p.celType(objects, path+"[]", f.Item))
 	case KindMap:
-		return cel.MapType(cel.StringType, celType(objects, path+"[]", f.Item))
+		return cel.MapType(cel.StringType, p.celType(objects, path+"[]", f.Item))
 	case KindGroup:
 		members := map[string]*cel.Type{}
 		for _, member := range f.Fields {
-			members[member.Name] = celType(objects, path+"."+member.Name, member)
+			members[member.Name] = p.celType(objects, path+"."+member.Name, member)
 		}
 		return objects.Define(path, members)
 	}
@@ -103,12 +126,21 @@ func celType(objects expr.Objects, path string, f *Field) *cel.Type {
 
 type stepKeys = map[string]*yaml.Node
 
-func (r planReader) steps(list *yaml.Node, required, optional []string, read func(stepKeys) func(*rendering) error) (steps []step) {
+func (r planReader) steps(list *yaml.Node, required, optional []string, read func(planReader, stepKeys) func(*rendering) error) (steps []step) {
 	for _, n := range r.List(list) {
 		keys := r.Keys(n, required, append(optional, "if"))
-		if !slices.ContainsFunc(required, func(key string) bool { return keys[key] == nil }) {
-			steps = append(steps, step{at: r.At(n), condition: r.env.Condition(keys["if"]), render: read(keys)})
+		if slices.ContainsFunc(required, func(key string) bool { return keys[key] == nil }) {
+			continue
 		}
+		s, inner := step{node: n, at: r.At(n)}, r
+		inner.env = r.env.Noting(&s.reads)
+		if keys["for"] != nil && keys["as"] != nil {
+			s.loop, inner.env = inner.env.Loop(keys["for"], keys["as"])
+		} else if keys["for"] != nil || keys["as"] != nil {
+			r.Errorf(n, "for and as go together; give the list in for, and a name for each item in as")
+		}
+		s.condition, s.render = inner.env.Condition(keys["if"]), read(inner, keys)
+		steps = append(steps, s)
 	}
 	return steps
 }
@@ -154,17 +186,12 @@ func (r planReader) entry(keys stepKeys) func(*rendering) error {
 	return func(out *rendering) error { return out.addEntry(entry, target, key, value, seed) }
 }
 
-func (r planReader) identity(keys stepKeys) func(*rendering) error {
-	kind, label := r.String(keys["kind"]), r.env.String(keys["label"])
-	if !isSafeName(kind) {
-		r.Errorf(keys["kind"], "the kind must be a fixed word, such as aws-sqs-queue")
-	}
-	parts := append(r.texts(keys["scope"]), r.env.String(keys["name"]))
-	ignoreCase, holdsData := r.Bool(keys["ignore_case"]), r.Bool(keys["holds_data"])
-	return func(out *rendering) error { return out.addCloudIdentity(kind, parts, label, ignoreCase, holdsData) }
-}
-
 func (r planReader) output(keys stepKeys) func(*rendering) error {
 	label, value := r.env.String(keys["label"]), r.env.String(keys["value"])
 	return func(out *rendering) error { return out.addOutput(label, value) }
+}
+
+func (r planReader) project(keys stepKeys) func(*rendering) error {
+	dir, name := r.env.String(keys["dir"]), r.env.String(keys["name"])
+	return func(out *rendering) error { return out.addProject(dir, name) }
 }

@@ -32,15 +32,36 @@ type Record struct {
 	Team        string `json:"team"`
 	Environment string `json:"environment"`
 	// Deleted marks a tombstone.
-	Deleted    bool              `json:"deleted,omitempty"`
+	Deleted bool `json:"deleted,omitempty"`
+	// Imported says that it existed before its manifest, and Observed that the manifest only reads it.
+	Imported bool `json:"imported,omitempty"`
+	Observed bool `json:"observed,omitempty"`
+	// Stage is the variant that the files are in now.
+	Stage      Stage             `json:"stage,omitempty"`
+	Lifetime   *Lifetime         `json:"lifetime,omitempty"`
 	Inputs     Answers           `json:"inputs,omitempty"`
 	Variables  map[string]string `json:"variables,omitempty"`
 	Files      []RecordFile      `json:"files,omitempty"`
 	Entries    []Entry           `json:"entries,omitempty"`
 	Identities []Identity        `json:"identities,omitempty"`
 	// Retained is data that outlived its manifest, reserved for this team.
-	Retained []Identity `json:"retained,omitempty"`
-	Outputs  []Output   `json:"outputs,omitempty"`
+	Retained   []Identity  `json:"retained,omitempty"`
+	References []Reference `json:"references,omitempty"`
+	Uses       []Use       `json:"uses,omitempty"`
+	// Reaches is for the caller to fill, from the resource's IAM documents.
+	Reaches []Reach           `json:"reaches,omitempty"`
+	Outputs []Output          `json:"outputs,omitempty"`
+	Exports map[string]string `json:"exports,omitempty"`
+	// Objects are those to watch for its status.
+	Objects  []ObjectRef `json:"objects,omitempty"`
+	Projects []Project   `json:"projects,omitempty"`
+	Variants []Variant   `json:"variants,omitempty"`
+}
+
+// Reach is what a resource may do to whatever matches an address, which may hold wildcards.
+type Reach struct {
+	Resource string   `json:"resource"`
+	Actions  []string `json:"actions"`
 }
 
 // RecordFile is an owned file with the hash of its content as rendered.
@@ -49,13 +70,16 @@ type RecordFile struct {
 	SHA256 string `json:"sha256"`
 }
 
-// NewRecord describes what t rendered for s.
+// NewRecord describes what t rendered for s. Lifetime, Reaches and Retained are left to the caller.
 func NewRecord(t *Template, s Scope, r *Rendered) Record {
 	record := Record{
 		Format: RecordFormat, Name: r.Name, Template: t.Name, Version: t.Version,
 		Team: s.Team.Name, Environment: s.Environment.Name,
 		Inputs: s.Inputs, Variables: r.Variables,
 		Entries: r.Entries, Identities: r.Identities, Outputs: r.Outputs,
+		Imported: s.Lifecycle.Imported, Observed: s.Lifecycle.Observe, Stage: s.Lifecycle.Stage(),
+		References: r.References, Uses: r.Uses, Exports: r.Exports,
+		Objects: r.Watch, Projects: r.Projects, Variants: r.Variants,
 	}
 	for _, f := range r.Files {
 		record.Files = append(record.Files, RecordFile{Path: f.Path, SHA256: HashContent(f.Content)})
@@ -148,6 +172,7 @@ func (r Record) validate() error {
 	errs := []error{
 		checkName("name", r.Name), checkName("template", r.Template),
 		checkName("team", r.Team), checkName("environment", r.Environment),
+		r.Stage.validate(), r.Lifetime.validate(),
 	}
 	for _, f := range r.Files {
 		errs = append(errs, checkPath(f.Path))
@@ -160,6 +185,12 @@ func (r Record) validate() error {
 		if len(e.Key) == 0 || e.Value == "" || e.Op != EntryAdd && e.Op != EntrySet {
 			errs = append(errs, fmt.Errorf("the entry in %q needs a key, a value and an op of add or set", e.Path))
 		}
+	}
+	for _, p := range r.Projects {
+		errs = append(errs, p.validate())
+	}
+	for _, v := range r.Variants {
+		errs = append(errs, v.validate())
 	}
 	return cmp.Or(errs...)
 }

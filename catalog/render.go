@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/cases"
 
 	"countersign/catalog/internal/expr"
 	"countersign/catalog/internal/tree"
@@ -18,29 +15,24 @@ import (
 // Render makes a resource's files and entries. Equal scopes give equal bytes.
 func (t *Template) Render(s Scope) (*Rendered, error) {
 	name, _ := s.Inputs["name"].(string)
-	if err := cmp.Or(checkName("name", name), checkName("team's name", s.Team.Name), checkName("environment's name", s.Environment.Name)); err != nil {
+	err := cmp.Or(checkName("name", name), checkName("team's name", s.Team.Name),
+		checkName("environment's name", s.Environment.Name), t.checkLifecycle(s.Lifecycle))
+	if err != nil {
 		return nil, err
 	}
 	out := &rendering{Rendered: Rendered{Name: name}, template: t, scope: s}
-	out.run = t.plan.env.Run(map[string]any{
-		"inputs":      map[string]any(s.Inputs),
-		"team":        expr.Lookup(out.teamField),
-		"environment": expr.Lookup(out.variable),
-	})
-	for _, step := range slices.Concat(t.plan.identities, t.plan.files, t.plan.entries, t.plan.outputs) {
-		out.at = step.at
-		holds, err := step.condition.Holds(out.run)
-		if holds {
-			err = step.render(out)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if err := cmp.Or(out.summarize(), out.checkWhole()); err != nil {
+	if err := out.bindReferences(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(out.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	if err := out.take(t.plan.steps); err != nil {
+		return nil, err
+	}
+	if len(out.Files)+len(out.Entries) == 0 && !s.Lifecycle.Removing {
+		return nil, errors.New("the template writes nothing for these answers; check its conditions")
+	}
+	if err := cmp.Or(out.summarize(), out.addVariants()); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(out.Objects, func(a, b Object) int { return cmp.Compare(a.Path, b.Path) })
 	return new(out.Rendered), nil
 }
@@ -50,9 +42,35 @@ type rendering struct {
 	Rendered
 	template *Template
 	scope    Scope
-	run      *expr.Run
+	// inputs are the answers, with each reference bound to its resource.
+	inputs map[string]any
+	run    *expr.Run
 	// at is the file and line of the current step.
 	at string
+}
+
+// take runs steps, and checks the files that come of them.
+func (out *rendering) take(steps []step) error {
+	out.run = out.template.plan.env.Run(map[string]any{
+		"inputs":      out.inputs,
+		"team":        expr.Lookup(out.teamField),
+		"environment": expr.Lookup(out.variable),
+		"lifecycle":   out.scope.Lifecycle.fields(),
+	})
+	for _, step := range steps {
+		out.at = step.at
+		_, err := step.loop.Each(out.run, func() error {
+			if holds, err := step.condition.Holds(out.run); !holds {
+				return err
+			}
+			return step.render(out)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(out.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	return out.checkWhole()
 }
 
 func (out *rendering) errorf(format string, args ...any) error {
@@ -136,8 +154,7 @@ func (out *rendering) addFile(target *expr.Text, manifest expr.Node) error {
 		}
 		texts[i] = tree.YAML(document)
 		if object, ok := newObject(path, document); ok {
-			out.Objects = append(out.Objects, object)
-			if err := out.addObjectIdentity(object); err != nil {
+			if err := out.addObject(object); err != nil {
 				return err
 			}
 		}
@@ -176,49 +193,23 @@ func (out *rendering) addOutput(label, value *expr.Text) error {
 	return err
 }
 
-func (out *rendering) addCloudIdentity(kind string, parts []*expr.Text, label *expr.Text, ignoreCase, holdsData bool) error {
-	values, err := out.strings(parts...)
-	if err != nil {
+func (out *rendering) addProject(dir, name *expr.Text) (err error) {
+	var project Project
+	if project.Dir, err = dir.Vetted(out.run, vetPathPart); err != nil {
 		return err
 	}
-	if name := &values[len(values)-1]; ignoreCase {
-		*name = cases.Fold().String(*name)
+	if name != nil {
+		if project.Name, err = name.String(out.run); err != nil {
+			return err
+		}
 	}
-	identity := Identity{Key: identityKey(kind, values...), HoldsData: holdsData}
-	if identity.Label, err = label.String(out.run); err != nil {
-		return err
+	if err := project.validate(); err != nil {
+		return out.errorf("%w", err)
 	}
-	return out.addIdentity(identity)
-}
-
-func (out *rendering) addObjectIdentity(o Object) error {
-	if o.APIVersion == "" || o.Kind == "" || o.Name == "" {
-		return nil
+	if slices.Contains(out.Projects, project) {
+		return out.errorf("the project in %s is listed twice; remove one", project.Dir)
 	}
-	group, _, found := strings.Cut(o.APIVersion, "/")
-	if !found {
-		group = ""
-	}
-	environment := out.scope.Environment.Name
-	return out.addIdentity(Identity{
-		Key:   identityKey("kubernetes", environment, group, o.Kind, o.Namespace, o.Name),
-		Label: fmt.Sprintf("Kubernetes %s %s in %s", o.Kind, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"), environment),
-	})
-}
-
-// identityKey escapes each part, so that no two lists of parts give one key.
-func identityKey(kind string, parts ...string) string {
-	for _, part := range parts {
-		kind += "/" + url.PathEscape(part)
-	}
-	return kind
-}
-
-func (out *rendering) addIdentity(identity Identity) error {
-	if slices.ContainsFunc(out.Identities, func(other Identity) bool { return other.Key == identity.Key }) {
-		return out.errorf("%s would be made twice; give each a name of its own", identity.Label)
-	}
-	out.Identities = append(out.Identities, identity)
+	out.Projects = append(out.Projects, project)
 	return nil
 }
 
@@ -234,8 +225,8 @@ func (out *rendering) summarize() error {
 
 // checkWhole checks what no single step can: the total size, and paths that clash.
 func (out *rendering) checkWhole() error {
-	if len(out.Files)+len(out.Entries) == 0 {
-		return errors.New("the template writes nothing for these answers; check its conditions")
+	if len(out.Files)+len(out.Entries) >= maxFiles {
+		return fmt.Errorf("with its record, the output is more than the limit of %d files and entries; give fewer answers", maxFiles)
 	}
 	var (
 		paths []string

@@ -136,7 +136,7 @@ identities:
   - {kind: role, scope: [a/B], name: '${{ inputs.name }}', ignore_case: true, holds_data: true, label: 'Role ${{ inputs.name }}'}
 outputs:
   - {label: Namespace, value: '${{ team.namespace }}'}
-  - {if: '${{ false }}', label: Account, value: '${{ environment.account }}'}`, "$if: ${{ false }}\na: b")
+  - {if: '${{ false }}', label: Account, value: '${{ environment.account }}'}`, "$if: ${{ false }}\na: ${{ lifecycle.destroy }}")
 	equal(t, &catalog.Rendered{
 		Name: "No", Summary: "Makes No.",
 		Entries: []catalog.Entry{

@@ -14,6 +14,9 @@ type Scope struct {
 	Inputs      Answers
 	Team        Team
 	Environment Environment
+	// Resources are those that the answers refer to; see Wanted. Others do no harm.
+	Resources []Resource
+	Lifecycle Lifecycle
 }
 
 // Rendered is what a template makes of a scope.
@@ -27,7 +30,15 @@ type Rendered struct {
 	Entries    []Entry
 	Objects    []Object
 	Identities []Identity
+	Uses       []Use
+	References []Reference
 	Outputs    []Output
+	Exports    map[string]string
+	Projects   []Project
+	// Watch lists the Kubernetes objects whose status is the resource's, never a Secret.
+	Watch []ObjectRef
+	// Variants lead from the live files to those of the other stages.
+	Variants []Variant
 	// Variables are the environment's variables that the template read.
 	Variables map[string]string
 }
@@ -75,6 +86,32 @@ type Identity struct {
 	Key       string `json:"key"`
 	Label     string `json:"label"`
 	HoldsData bool   `json:"holds_data,omitempty"`
+	// Address is what access rules call it, such as its ARN.
+	Address string `json:"address,omitempty"`
+}
+
+// Use is an identity that a resource reaches by a typed name. Nothing need hold it.
+type Use struct {
+	// Key is the Key of that identity.
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	// Field is the answer that named it, and Access a word such as read.
+	Field  string `json:"field"`
+	Access string `json:"access"`
+}
+
+// Project is a Terraform root that Atlantis or a CI job plans and applies.
+type Project struct {
+	Dir  string `json:"dir"`
+	Name string `json:"name,omitempty"`
+}
+
+// ObjectRef names a Kubernetes object.
+type ObjectRef struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
 }
 
 // Output is something that the requester needs afterwards, such as an ARN.

@@ -15,10 +15,10 @@ import (
 // keywords are the JSON Schema keywords that take effect, by the kind of field.
 // Any other is refused rather than ignored.
 var (
-	commonKeywords = []string{"title", "description", "default", "examples", "$comment", "x-advanced", "x-immutable", "x-when"}
+	commonKeywords = []string{"title", "description", "default", "examples", "$comment", "x-advanced", "x-immutable", "x-when", "x-import"}
 	numberKeywords = []string{"enum", "oneOf", "x-placeholder", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 	kindKeywords   = map[Kind][]string{
-		KindString:  {"enum", "oneOf", "x-placeholder", "minLength", "maxLength", "pattern", "not", "format", "x-message", "x-multiline", "x-code"},
+		KindString:  {"enum", "oneOf", "x-placeholder", "minLength", "maxLength", "pattern", "not", "format", "x-message", "x-multiline", "x-code", "x-reference"},
 		KindInteger: numberKeywords,
 		KindNumber:  numberKeywords,
 		KindBoolean: nil,
@@ -43,6 +43,8 @@ type schemaReader struct {
 	// resolving are the definitions being read, to catch one that holds itself.
 	resolving []string
 	count     int
+	// depth is 1 for the inputs as a whole.
+	depth int
 }
 
 // schema is one schema object: its keywords as written, and as they are published.
@@ -73,7 +75,7 @@ func (r *schemaReader) root(n *yaml.Node) (*Field, tree.Map) {
 			if !strings.Contains(value.Value, "/draft/2020-12/") {
 				r.Errorf(value, "inputs follow JSON Schema 2020-12; remove $schema")
 			}
-		case "default", "x-when", "x-immutable", "x-advanced":
+		case "default", "x-when", "x-immutable", "x-advanced", "x-import":
 			r.Errorf(key, "%s has no effect on the inputs as a whole; move it to a property", key.Value)
 		default:
 			rest.Content = append(rest.Content, key, value)
@@ -146,7 +148,8 @@ func (r *schemaReader) field(name, title string, n *yaml.Node) (*Field, *schema)
 		}
 		return f, s
 	}
-	defer func(depth int) { r.resolving = r.resolving[:depth] }(len(r.resolving))
+	r.depth++
+	defer func(resolving int) { r.resolving, r.depth = r.resolving[:resolving], r.depth-1 }(len(r.resolving))
 	if s.node = r.resolve(n); s.node == nil {
 		return f, s
 	}
@@ -166,6 +169,7 @@ func (r *schemaReader) field(name, title string, n *yaml.Node) (*Field, *schema)
 		f.key = r.mapKey(s, "Each key of "+f.Title)
 	default:
 		r.choices(f, s)
+		r.reference(f, s)
 	}
 	r.constraints(f, s)
 	if n := s.keys["default"]; n != nil {
@@ -179,6 +183,9 @@ func (r *schemaReader) presentation(f *Field, s *schema) {
 	f.Title = cmp.Or(r.String(s.keys["title"]), f.Title)
 	f.Help, f.Placeholder = r.String(s.keys["description"]), r.String(s.keys["x-placeholder"])
 	f.Multiline, f.Code, f.Advanced = r.Bool(s.keys["x-multiline"]), r.Bool(s.keys["x-code"]), r.Bool(s.keys["x-advanced"])
+	if f.Import = r.Bool(s.keys["x-import"]); f.Import && r.depth != 2 {
+		r.Errorf(s.keys["x-import"], "x-import has no effect inside a group, list or map; move it to the top-level property")
+	}
 	if n := s.keys["x-immutable"]; n != nil {
 		if f.Immutable = r.String(n); n.ShortTag() != "!!str" || f.Immutable == "" {
 			r.Errorf(n, "x-immutable takes the reason, as a sentence for the requester")

@@ -35,7 +35,7 @@ func (r *schemaReader) group(group *Field, s *schema) {
 
 	required := []any{}
 	for _, f := range r.named(group.Fields, r.List(s.keys["required"])) {
-		if f.Required = true; f.When == nil && f.Default == nil {
+		if f.Required = true; f.When == nil && f.Default == nil && !f.Import {
 			required = append(required, f.Name)
 		}
 	}
@@ -123,8 +123,8 @@ func (r *schemaReader) alternatives(group *Field, s *schema) {
 			r.Errorf(n, "each alternative requires one property; put several in an object")
 		}
 		for _, f := range r.named(group.Fields, names) {
-			if f.OneOf = question; f.Required || f.Default != nil || f.When != nil {
-				r.Errorf(n, "%s is an alternative, so it cannot be required or have a default or x-when; remove that", f.Name)
+			if f.OneOf = question; f.Required || f.Default != nil || f.When != nil || f.Import {
+				r.Errorf(n, "%s is an alternative, so it cannot be required or have a default, x-when or x-import; remove that", f.Name)
 			}
 		}
 	}

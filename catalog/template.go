@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"time"
 )
 
 // Template is one kind of resource that teams can request. It does not change
@@ -25,8 +26,16 @@ type Template struct {
 	// Schema is the inputs' JSON Schema, with its keys in the author's order.
 	Schema    json.RawMessage
 	Variables []Variable
+	// Exports are the names of the values that other templates can read from its resources.
+	Exports []string
+	// Importable says that it can adopt what exists in the cloud, and CanObserve
+	// that it can do so without changing it.
+	Importable, CanObserve bool
+	// DefaultLifetime is 0 where a resource lives until it is deleted.
+	DefaultLifetime time.Duration
 
-	plan plan
+	plan     plan
+	upgrades []upgrade
 }
 
 // PolicyFile is a Rego file in a template's folder, with its path in that folder.
@@ -72,6 +81,10 @@ type Field struct {
 	// Immutable is why the answer cannot change later, or "" if it can.
 	Immutable string
 	When      *Condition
+	// Reference lists the templates whose resources the answer can name; see ReferenceAnswer.
+	Reference []string
+	// Import marks a field that applies only to an imported resource.
+	Import bool
 	// OneOf is equal on siblings of which exactly one must be given, and is the question to ask.
 	OneOf string
 	// Fields are the members of a group.
@@ -87,6 +100,8 @@ type Field struct {
 	// trims is set where the answer has a fixed form, so spaces around it mean nothing.
 	trims     bool
 	holdsJSON bool
+	// referenceAt is the file and line of x-reference.
+	referenceAt string
 }
 
 // Choice is one allowed answer.

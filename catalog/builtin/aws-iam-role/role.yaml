@@ -9,7 +9,14 @@ metadata:
     kubernetes.io/description: ${{ inputs.description }}
     kustomize.toolkit.fluxcd.io/substitute: disabled
     # Said outright, since a namespace or the controller can default to retain.
-    services.k8s.aws/deletion-policy: delete
+    services.k8s.aws/deletion-policy: "${{ lifecycle.observe ? 'retain' : 'delete' }}"
+    # Plain adopt would copy the role's policies in AWS over those that were approved.
+    services.k8s.aws/adoption-policy: {$if: '${{ lifecycle.imported }}', $then: adopt-or-create}
+    services.k8s.aws/adoption-fields:
+      $if: ${{ lifecycle.imported }}
+      $json:
+        name: ${{ inputs.name }}
+    services.k8s.aws/read-only: {$if: '${{ lifecycle.observe }}', $then: "true"}
 spec:
   name: ${{ inputs.name }}
   # AWS takes 1000 characters of Latin-1. The annotation keeps the text as typed.
@@ -44,7 +51,19 @@ spec:
             StringEquals:
               sts:ExternalId: ${{ inputs.external_id }}
   inlinePolicies:
-    $if: ${{ has(inputs.statements) || has(inputs.policy_json) }}
+    $if: ${{ size(permissions) > 0 }}
+    access:
+      $if: ${{ has(inputs.access) }}
+      $json:
+        Version: "2012-10-17"
+        Statement:
+          $for: ${{ inputs.access }}
+          $as: grant
+          $do:
+            Effect: Allow
+            Action: ${{ actions[grant.resource.template][grant.level] }}
+            Resource:
+              - ${{ grant.resource.arn }}
     statements:
       $if: ${{ has(inputs.statements) }}
       $json:

@@ -65,10 +65,33 @@ inputs:
       maxLength: 1224
       pattern: ^[A-Za-z0-9_+=,.@:/-]+$
       x-message: must have only letters, digits and the characters _+=,.@:/-
+    access:
+      type: array
+      title: Access
+      description: Pick what the role uses, and it gets only the actions needed for that.
+      maxItems: 25
+      uniqueItems: true
+      items:
+        type: object
+        title: Resource to use
+        required: [resource, level]
+        properties:
+          resource:
+            type: string
+            title: Resource
+            x-reference: aws-sqs-queue
+          level:
+            type: string
+            title: Level
+            description: Read receives messages and leaves them. Write sends them. Consume receives and deletes them.
+            oneOf:
+              - {const: read, title: Read}
+              - {const: write, title: Write}
+              - {const: consume, title: Consume}
     statements:
       type: array
       title: Statements
-      description: What the role may do. Name each action and each resource.
+      description: Anything else that the role may do. Name each action and each resource.
       maxItems: 100
       items:
         type: object
@@ -129,14 +152,25 @@ let:
   statements: >-
     ${{ !has(inputs.statements) ? []
     : [size(inputs.statements) == 1 ? 'one statement' : string(size(inputs.statements)) + ' statements'] }}
-  permissions: "${{ statements + (has(inputs.policy_json) ? ['a pasted policy'] : []) }}"
+  access: >-
+    ${{ !has(inputs.access) ? []
+    : inputs.access.map(grant, grant.level + ' access to ' + grant.resource.name) }}
+  permissions: "${{ access + statements + (has(inputs.policy_json) ? ['a pasted policy'] : []) }}"
+  # What each level allows, by the template of the resource.
+  actions: >-
+    ${{ {'aws-sqs-queue': {
+    'read': ['sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:ReceiveMessage'],
+    'write': ['sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:SendMessage'],
+    'consume': ['sqs:ChangeMessageVisibility', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:ReceiveMessage']
+    } } }}
   labels:
     app.kubernetes.io/managed-by: countersign
     countersign/team: ${{ team.name }}
     countersign/environment: ${{ environment.name }}
 
 summary: >-
-  An IAM role, ${{ inputs.name }}, in account ${{ environment.account }}, that ${{ trusted }} may assume.
+  ${{ lifecycle.observe ? 'Observes, without changing it, what should be an' : lifecycle.imported ? 'Takes over an existing role, and makes it an' : 'An' }}
+  IAM role, ${{ inputs.name }}, in account ${{ environment.account }}, that ${{ trusted }} may assume.
   ${{ size(permissions) == 0 ? 'It has no permissions.' : 'Its permissions come from ' + permissions.join(' and ') + '.' }}
 
 files:
@@ -165,6 +199,10 @@ identities:
     name: ${{ inputs.name }}
     ignore_case: true
     label: IAM role ${{ inputs.name }} in ${{ environment.account }}
+    address: ${{ arn }}
+
+exports:
+  arn: ${{ arn }}
 
 outputs:
   - label: Role ARN

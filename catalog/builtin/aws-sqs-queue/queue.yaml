@@ -7,10 +7,11 @@ metadata:
   labels: ${{ labels }}
   annotations:
     kubernetes.io/description: ${{ inputs.description }}
-    kustomize.toolkit.fluxcd.io/substitute: disabled
-    services.k8s.aws/region: ${{ environment.region }}
-    ## Removing this object leaves the queue and its messages in AWS.
-    services.k8s.aws/deletion-policy: retain
+    $merge: ${{ annotations }}
+    services.k8s.aws/adoption-fields:
+      $if: ${{ lifecycle.imported }}
+      $json:
+        queueURL: ${{ url_prefix }}/${{ queue }}
 spec:
   queueName: ${{ queue }}
   fifoQueue:
@@ -51,10 +52,11 @@ metadata:
   labels: ${{ labels }}
   annotations:
     kubernetes.io/description: Messages that ${{ queue }} could not deliver.
-    kustomize.toolkit.fluxcd.io/substitute: disabled
-    services.k8s.aws/region: ${{ environment.region }}
-    ## Removing this object leaves the queue and its messages in AWS.
-    services.k8s.aws/deletion-policy: retain
+    $merge: ${{ annotations }}
+    services.k8s.aws/adoption-fields:
+      $if: ${{ lifecycle.imported }}
+      $json:
+        queueURL: ${{ url_prefix }}/${{ dlq }}
 spec:
   queueName: ${{ dlq }}
   fifoQueue:

@@ -88,6 +88,14 @@ let:
     ${{ inputs.retention_seconds == 86400 ? '1 day'
     : inputs.retention_seconds % 86400 == 0 ? string(inputs.retention_seconds / 86400) + ' days'
     : string(inputs.retention_seconds) + ' seconds' }}
+  annotations:
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+    services.k8s.aws/region: ${{ environment.region }}
+    ## With retain, removing this object leaves the queue and its messages in AWS.
+    services.k8s.aws/deletion-policy: "${{ lifecycle.destroy && !lifecycle.observe ? 'delete' : 'retain' }}"
+    # Plain adopt would copy what is in AWS over the spec that was approved.
+    services.k8s.aws/adoption-policy: {$if: '${{ lifecycle.imported }}', $then: adopt-or-create}
+    services.k8s.aws/read-only: {$if: '${{ lifecycle.observe }}', $then: "true"}
   labels:
     app.kubernetes.io/managed-by: countersign
     countersign/team: ${{ team.name }}
@@ -98,7 +106,8 @@ let:
     managed-by: countersign
 
 summary: >-
-  An encrypted ${{ inputs.fifo ? 'FIFO' : 'standard' }} SQS queue, ${{ queue }}, that keeps messages for ${{ retention }}.
+  ${{ lifecycle.observe ? 'Observes, without changing it, what should be an' : lifecycle.imported ? 'Takes over an existing queue, and makes it an' : 'An' }}
+  encrypted ${{ inputs.fifo ? 'FIFO' : 'standard' }} SQS queue, ${{ queue }}, that keeps messages for ${{ retention }}.
   ${{ inputs.dead_letter ? 'A message moves to ' + dlq + ' when delivery ' + string(inputs.max_receives) + ' fails.' : 'It has no dead-letter queue.' }}
 
 files:
@@ -127,13 +136,20 @@ identities:
       - ${{ environment.region }}
     name: ${{ queue }}
     label: SQS queue ${{ queue }} in ${{ place }}
+    address: ${{ queue_arn }}
     holds_data: true
   - if: ${{ inputs.dead_letter }}
     kind: aws-sqs-queue
     scope: *scope
     name: ${{ dlq }}
     label: SQS queue ${{ dlq }} in ${{ place }}
+    address: ${{ dlq_arn }}
     holds_data: true
+
+exports:
+  arn: ${{ queue_arn }}
+  url: ${{ url_prefix }}/${{ queue }}
+  dead_letter_arn: {$if: '${{ inputs.dead_letter }}', $then: '${{ dlq_arn }}'}
 
 outputs:
   - label: Queue URL

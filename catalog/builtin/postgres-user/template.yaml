@@ -76,9 +76,10 @@ let:
     countersign/environment: ${{ environment.name }}
 
 summary: >-
-  A PostgreSQL login, ${{ inputs.name }}, that can ${{ inputs.access == 'write' ? 'read and write' : 'read' }}
+  ${{ lifecycle.observe ? 'Observes, without changing it, what should be a' : lifecycle.imported ? 'Takes over an existing role, and makes it a' : 'A' }}
+  PostgreSQL login, ${{ inputs.name }}, that can ${{ inputs.access == 'write' ? 'read and write' : 'read' }}
   the tables of the database ${{ inputs.database }}.
-  Its password goes to the Secret ${{ team.namespace }}/${{ secret }}.
+  ${{ lifecycle.imported ? 'It keeps its password.' : 'Its password goes to the Secret ' + team.namespace + '/' + secret + '.' }}
 
 files:
   - source: user.yaml
@@ -113,6 +114,20 @@ identities:
       - ${{ team.namespace }}
     name: ${{ secret }}
     label: Kubernetes Secret ${{ team.namespace }}/${{ secret }} in ${{ environment.name }}
+
+uses:
+  - kind: postgres-database
+    scope:
+      - ${{ server }}
+    name: ${{ inputs.database }}
+    label: PostgreSQL database ${{ inputs.database }} on ${{ server }}
+    field: database
+    access: ${{ inputs.access }}
+
+exports:
+  user: ${{ inputs.name }}
+  database: ${{ inputs.database }}
+  secret: ${{ secret }}
 
 outputs:
   - label: User name

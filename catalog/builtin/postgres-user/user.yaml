@@ -10,6 +10,7 @@ metadata:
     kustomize.toolkit.fluxcd.io/substitute: disabled
     crossplane.io/external-name: ${{ inputs.name }}
 spec:
+  managementPolicies: {$if: '${{ lifecycle.observe }}', $then: [Observe]}
   providerConfigRef: ${{ provider }}
   forProvider:
     connectionLimit: ${{ inputs.connection_limit }}
@@ -24,6 +25,7 @@ spec:
   writeConnectionSecretToRef:
     name: ${{ secret }}
 ---
+$if: ${{ !lifecycle.observe }}
 apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
 kind: Grant
 metadata:
@@ -41,6 +43,7 @@ spec:
     privileges:
       - CONNECT
 ---
+$if: ${{ !lifecycle.observe }}
 apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
 kind: Grant
 metadata:

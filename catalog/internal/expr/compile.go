@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"go.yaml.in/yaml/v3"
 
@@ -34,6 +33,7 @@ func (e Env) Node(n *yaml.Node) Node {
 		return e.Sequence(n.Content)
 	}
 	if name := wholeName.FindStringSubmatch(n.Value); name != nil && e.subtrees[name[1]] != nil {
+		e.note(e.letReads[name[1]]...)
 		return e.subtrees[name[1]]
 	}
 	if strings.Contains(n.Value, opening) {
@@ -43,6 +43,18 @@ func (e Env) Node(n *yaml.Node) Node {
 		e.file.Errorf(n, "%s would lose its leading zero; quote it, or write the number in decimal", n.Value)
 	}
 	return constant{tree.Resolved(n)}
+}
+
+// Scalar compiles a value that must be text or null, and may be chosen by $if.
+func (e Env) Scalar(n *yaml.Node) Node {
+	switch {
+	case tree.IsNull(n):
+		return constant{}
+	case n.Kind != yaml.MappingNode:
+		return e.String(n)
+	}
+	keys := e.file.Keys(n, []string{"$if", "$then"}, []string{"$else"})
+	return choice{e.Condition(keys["$if"]), e.Scalar(keys["$then"]), e.Scalar(keys["$else"])}
 }
 
 // Sequence compiles the items of a list or the documents of a file.
@@ -101,13 +113,8 @@ func (e Env) loop(n *yaml.Node) Node {
 	if keys["$for"] == nil || keys["$as"] == nil {
 		return constant{}
 	}
-	over, itemType := e.Text(keys["$for"]), cel.DynType
-	if !over.is(types.ListKind) {
-		e.file.Errorf(keys["$for"], "$for must be one expression that gives a list; for a map, use keys(…)")
-	} else if parameters := over.resultType().Parameters(); len(parameters) == 1 {
-		itemType = parameters[0]
-	}
-	return loop{over, keys["$as"].Value, e.declare(keys["$as"], itemType).Node(keys["$do"])}
+	each, inner := e.Loop(keys["$for"], keys["$as"])
+	return loop{each, inner.Node(keys["$do"])}
 }
 
 func (e Env) mapping(n *yaml.Node) Node {

@@ -22,53 +22,6 @@ import (
 // Identifier matches the names that an expression can use.
 var Identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
 
-// Objects are closed sets of fields, by the name of their type.
-type Objects map[string]map[string]*cel.Type
-
-// Define adds an object type. Its value is a map[string]any, in which a missing
-// field is null, or a Lookup.
-func (o Objects) Define(name string, fields map[string]*cel.Type) *cel.Type {
-	name = "<" + name + ">" // or CEL would take inputs.group for the name of a type
-	o[name] = fields
-	return cel.ObjectType(name)
-}
-
-// Lookup is an object whose fields are found when they are read. A field that is
-// set but unusable gives its value with the error, so that has() cannot hide the fault.
-type Lookup func(field string) (string, error)
-
-// provider shows Objects to CEL.
-type provider struct {
-	types.Provider
-	objects Objects
-}
-
-func (p provider) FindStructType(name string) (*types.Type, bool) {
-	if _, ok := p.objects[name]; ok {
-		return types.NewTypeTypeWithParam(cel.ObjectType(name)), true
-	}
-	return p.Provider.FindStructType(name)
-}
-
-func (p provider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
-	fieldType, ok := p.objects[name][field]
-	if !ok {
-		return p.Provider.FindStructFieldType(name, field)
-	}
-	get := func(target any) (any, error) {
-		if lookup, ok := target.(Lookup); ok {
-			return lookup(field)
-		}
-		object, _ := target.(map[string]any)
-		return object[field], nil
-	}
-	isSet := func(target any) bool {
-		value, _ := get(target)
-		return value != nil && value != ""
-	}
-	return &types.FieldType{Type: fieldType, GetFrom: get, IsSet: isSet}, true
-}
-
 // library is what every expression can call. Versions are pinned so that
 // upgrading CEL does not change what a template renders.
 var library = sync.OnceValues(func() (*cel.Env, error) {
@@ -113,6 +66,8 @@ type Env struct {
 	// values and subtrees are the template's let names.
 	values   map[string]*Text
 	subtrees map[string]Node
+	letReads map[string][]Read
+	reads    *[]Read
 }
 
 // NewEnv declares the variables that each Run will be given.
@@ -128,7 +83,7 @@ func NewEnv(file source.File, objects Objects, variables map[string]*cel.Type) (
 	env, err := base.Extend(options...)
 	return Env{
 		file: file, cel: env, objects: objects, names: slices.Sorted(maps.Keys(variables)),
-		values: map[string]*Text{}, subtrees: map[string]Node{},
+		values: map[string]*Text{}, subtrees: map[string]Node{}, letReads: map[string][]Read{},
 	}, err
 }
 
@@ -140,14 +95,16 @@ func (e Env) In(file source.File) Env {
 
 // Let names a value or a subtree, which is evaluated only where it is used.
 func (e Env) Let(name, value *yaml.Node) Env {
+	var reads []Read
+	defer func() { e.letReads[name.Value] = compact(reads) }()
 	if value.Kind != yaml.ScalarNode {
-		subtree := e.Node(value)
+		subtree := e.Noting(&reads).Node(value)
 		if e.isFree(name) {
 			e.subtrees[name.Value] = subtree
 		}
 		return e
 	}
-	text := e.Text(value)
+	text := e.Noting(&reads).Text(value)
 	if value.ShortTag() != "!!str" {
 		e.file.Errorf(value, "write a constant as an expression: ${{ %s }}", value.Value)
 	}

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"cel.dev/cel-go/common/types"
-	"cel.dev/cel-go/common/types/traits"
-
 	"countersign/catalog/internal/tree"
 )
 
@@ -86,8 +83,7 @@ func appendItem(r *Run, list []any, item Node) ([]any, error) {
 }
 
 type loop struct {
-	over *Text
-	name string
+	each *Loop
 	body Node
 }
 
@@ -100,30 +96,14 @@ func (l loop) Eval(r *Run) (any, error) {
 }
 
 func (l loop) appendTo(r *Run, list []any) ([]any, error) {
-	result, err := l.over.result(r)
-	if err != nil || result == types.NullValue {
-		return list, err
-	}
-	items, ok := result.(traits.Lister)
-	if !ok {
-		return nil, fmt.Errorf("%s: $for needs a list", l.over.at)
-	}
-	if list == nil {
+	answered, err := l.each.Each(r, func() (err error) {
+		list, err = appendItem(r, list, l.body)
+		return err
+	})
+	if answered && list == nil {
 		list = []any{}
 	}
-	// A let subtree may loop under a name that is in use where the subtree is placed.
-	if outer, shadowed := r.variables[l.name]; shadowed {
-		defer func() { r.variables[l.name] = outer }()
-	} else {
-		defer delete(r.variables, l.name)
-	}
-	for it := items.Iterator(); it.HasNext() == types.True; {
-		r.variables[l.name] = it.Next()
-		if list, err = appendItem(r, list, l.body); err != nil {
-			return nil, err
-		}
-	}
-	return list, nil
+	return list, err
 }
 
 type mapping struct {

@@ -91,6 +91,8 @@ func (r *Run) native(result ref.Val, depth int) (any, error) {
 	switch v := result.(type) {
 	case types.Null:
 		return nil, nil
+	case Reference:
+		return v.Answer, nil
 	case types.String, types.Bool, types.Int, types.Uint:
 		return v.Value(), nil
 	case types.Double:

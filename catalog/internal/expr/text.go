@@ -87,7 +87,7 @@ func (e Env) Condition(n *yaml.Node) *Text {
 func (e Env) wantScalars(n *yaml.Node, t *Text) {
 	scalars := []types.Kind{types.StringKind, types.IntKind, types.UintKind, types.DoubleKind, types.BoolKind, types.DynKind}
 	for _, p := range t.parts {
-		if p.resultType != nil && !slices.Contains(scalars, p.resultType.Kind()) {
+		if p.resultType != nil && !slices.Contains(scalars, p.resultType.Kind()) && !isReference(p.resultType) {
 			e.file.Errorf(n, "${{ %s }} is a %s, which cannot be part of a text; pick one value from it, or use join()", p.text, p.resultType)
 		}
 	}
@@ -124,6 +124,7 @@ func (e Env) compile(at *yaml.Node, text string) part {
 	if len(ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.FunctionMatcher("format"))) > 0 {
 		e.file.Errorf(at, "${{ %s }}: format() would spell an unanswered input as null; put each value in its own ${{ }}", text)
 	}
+	e.noteReads(e.file.At(at), checked.NativeRep())
 	program, err := e.cel.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
 		e.file.Errorf(at, "${{ %s }}: %v; correct the expression", text, err)
@@ -149,6 +150,7 @@ func (e Env) explain(message string) string {
 	for _, object := range e.objects {
 		fields = slices.AppendSeq(fields, maps.Keys(object))
 	}
+	fields = slices.DeleteFunc(fields, func(field string) bool { return field == anyField })
 	slices.Sort(fields)
 	if slices.Contains(fields, match[2]) {
 		return match[0] + "; it belongs to another object, so check what comes before the dot"
@@ -215,15 +217,27 @@ func (t *Text) Holds(r *Run) (bool, error) {
 
 // String joins the parts, none of which may be null.
 func (t *Text) String(r *Run) (string, error) {
-	return t.Vetted(r, func(string, string) error { return nil })
+	return t.Vetted(r, nil)
 }
 
 // Vetted is String, with each expression and its value shown to vet first.
+// For a let name, vet is shown the expressions behind it.
 func (t *Text) Vetted(r *Run, vet func(expression, value string) error) (string, error) {
 	var b strings.Builder
 	for _, p := range t.parts {
 		if p.resultType == nil {
 			b.WriteString(p.text)
+			continue
+		}
+		if let := r.lets[p.text]; let != nil && vet != nil {
+			text, err := let.Vetted(r, vet)
+			if err != nil {
+				return "", err
+			}
+			b.WriteString(text)
+			if err := r.grow(len(text)); err != nil {
+				return "", err
+			}
 			continue
 		}
 		result, err := r.evaluate(t.at, p)
@@ -235,7 +249,7 @@ func (t *Text) Vetted(r *Run, vet func(expression, value string) error) (string,
 		if err == nil && !ok {
 			err = errors.New("it has no value to put in the text; give the input a default, or test it with has()")
 		}
-		if err == nil {
+		if err == nil && vet != nil {
 			err = vet(p.text, text)
 		}
 		if err != nil {

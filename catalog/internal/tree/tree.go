@@ -82,6 +82,21 @@ func Text(value any) (string, bool) {
 	return "", false
 }
 
+// At follows keys through plain mappings, and gives nil where one is missing.
+func At(value any, keys ...string) any {
+	for _, key := range keys {
+		mapping, _ := value.(map[string]any)
+		value = mapping[key]
+	}
+	return value
+}
+
+// TextAt spells the scalar that keys lead to, and gives "" if there is none.
+func TextAt(value any, keys ...string) string {
+	text, _ := Text(At(value, keys...))
+	return text
+}
+
 // Error is a fault at a place in a text. Column is 0 where it is not known.
 type Error struct {
 	Line, Column int

@@ -40,6 +40,7 @@ entries:
 identities:
   - key: aws-iam-role/aws/111122223333/orders-identity
     label: IAM role orders-identity in 111122223333
+    address: arn:aws:iam::111122223333:role/orders-identity
   - key: kubernetes/dev/iam.services.k8s.aws/Role/payments/orders-identity
     label: Kubernetes Role payments/orders-identity in dev
 outputs:
@@ -47,3 +48,10 @@ outputs:
     value: arn:aws:iam::111122223333:role/orders-identity
   - label: Annotation for the service account
     value: "eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/orders-identity"
+exports:
+  arn: arn:aws:iam::111122223333:role/orders-identity
+objects:
+  - apiVersion: iam.services.k8s.aws/v1alpha1
+    kind: Role
+    namespace: payments
+    name: orders-identity

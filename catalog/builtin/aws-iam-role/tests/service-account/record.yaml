@@ -53,6 +53,7 @@ entries:
 identities:
   - key: aws-iam-role/aws/111122223333/orders-worker
     label: IAM role orders-worker in 111122223333
+    address: arn:aws:iam::111122223333:role/orders-worker
   - key: kubernetes/dev/iam.services.k8s.aws/Role/payments/orders-worker
     label: Kubernetes Role payments/orders-worker in dev
 outputs:
@@ -60,3 +61,10 @@ outputs:
     value: arn:aws:iam::111122223333:role/orders-worker
   - label: Annotation for the service account
     value: "eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/orders-worker"
+exports:
+  arn: arn:aws:iam::111122223333:role/orders-worker
+objects:
+  - apiVersion: iam.services.k8s.aws/v1alpha1
+    kind: Role
+    namespace: payments
+    name: orders-worker

@@ -43,8 +43,16 @@ entries:
 identities:
   - key: aws-iam-role/aws/111122223333/audit-reader
     label: IAM role audit-reader in 111122223333
+    address: arn:aws:iam::111122223333:role/audit-reader
   - key: kubernetes/dev/iam.services.k8s.aws/Role/payments/audit-reader
     label: Kubernetes Role payments/audit-reader in dev
 outputs:
   - label: Role ARN
     value: arn:aws:iam::111122223333:role/audit-reader
+exports:
+  arn: arn:aws:iam::111122223333:role/audit-reader
+objects:
+  - apiVersion: iam.services.k8s.aws/v1alpha1
+    kind: Role
+    namespace: payments
+    name: audit-reader

@@ -17,7 +17,7 @@ variables:
   region: eu-west-1
 files:
   - path: dev/payments/aws-sqs-queue-order-events.yaml
-    sha256: abdd1fa328ac6ccc979ba943053509456f2e0e2586ce85624841df23239cf6ca
+    sha256: "60d069caf0cddc413204377ca37c43e8c27bab9c414d47560b24c82b54162478"
 entries:
   - path: dev/payments/kustomization.yaml
     key:
@@ -42,6 +42,7 @@ identities:
   - key: aws-sqs-queue/aws/111122223333/eu-west-1/order-events
     label: SQS queue order-events in 111122223333/eu-west-1
     holds_data: true
+    address: arn:aws:sqs:eu-west-1:111122223333:order-events
   - key: kubernetes/dev/sqs.services.k8s.aws/Queue/payments/order-events
     label: Kubernetes Queue payments/order-events in dev
 outputs:
@@ -49,3 +50,21 @@ outputs:
     value: https://sqs.eu-west-1.amazonaws.com/111122223333/order-events
   - label: Queue ARN
     value: arn:aws:sqs:eu-west-1:111122223333:order-events
+exports:
+  arn: arn:aws:sqs:eu-west-1:111122223333:order-events
+  url: https://sqs.eu-west-1.amazonaws.com/111122223333/order-events
+objects:
+  - apiVersion: sqs.services.k8s.aws/v1alpha1
+    kind: Queue
+    namespace: payments
+    name: order-events
+variants:
+  - stages:
+      - unprotect
+      - retire_and_destroy
+    files:
+      - path: dev/payments/aws-sqs-queue-order-events.yaml
+        edits: |
+          @@ 15
+          -    services.k8s.aws/deletion-policy: retain
+          +    services.k8s.aws/deletion-policy: delete

@@ -22,7 +22,7 @@ variables:
   region: eu-west-1
 files:
   - path: dev/payments/aws-sqs-queue-settlements.yaml
-    sha256: "8dd2e3526ff0960f7258a632ff9ec7aa07b5700310003b87326950813ac19560"
+    sha256: b479a189f587cff3eb0e51962216b4d5796be962b639df45336030eb41c42bb2
 entries:
   - path: dev/payments/kustomization.yaml
     key:
@@ -47,9 +47,11 @@ identities:
   - key: aws-sqs-queue/aws/111122223333/eu-west-1/settlements.fifo
     label: SQS queue settlements.fifo in 111122223333/eu-west-1
     holds_data: true
+    address: arn:aws:sqs:eu-west-1:111122223333:settlements.fifo
   - key: aws-sqs-queue/aws/111122223333/eu-west-1/settlements-dlq.fifo
     label: SQS queue settlements-dlq.fifo in 111122223333/eu-west-1
     holds_data: true
+    address: arn:aws:sqs:eu-west-1:111122223333:settlements-dlq.fifo
   - key: kubernetes/dev/sqs.services.k8s.aws/Queue/payments/settlements
     label: Kubernetes Queue payments/settlements in dev
   - key: kubernetes/dev/sqs.services.k8s.aws/Queue/payments/settlements-dlq
@@ -63,3 +65,29 @@ outputs:
     value: https://sqs.eu-west-1.amazonaws.com/111122223333/settlements-dlq.fifo
   - label: Dead-letter queue ARN
     value: arn:aws:sqs:eu-west-1:111122223333:settlements-dlq.fifo
+exports:
+  arn: arn:aws:sqs:eu-west-1:111122223333:settlements.fifo
+  dead_letter_arn: arn:aws:sqs:eu-west-1:111122223333:settlements-dlq.fifo
+  url: https://sqs.eu-west-1.amazonaws.com/111122223333/settlements.fifo
+objects:
+  - apiVersion: sqs.services.k8s.aws/v1alpha1
+    kind: Queue
+    namespace: payments
+    name: settlements
+  - apiVersion: sqs.services.k8s.aws/v1alpha1
+    kind: Queue
+    namespace: payments
+    name: settlements-dlq
+variants:
+  - stages:
+      - unprotect
+      - retire_and_destroy
+    files:
+      - path: dev/payments/aws-sqs-queue-settlements.yaml
+        edits: |
+          @@ 18
+          -    services.k8s.aws/deletion-policy: retain
+          +    services.k8s.aws/deletion-policy: delete
+          @@ 68
+          -    services.k8s.aws/deletion-policy: retain
+          +    services.k8s.aws/deletion-policy: delete

@@ -47,6 +47,11 @@ identities:
     label: Kubernetes Grant payments/reporting-connect in dev
   - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/reporting-read
     label: Kubernetes Grant payments/reporting-read in dev
+uses:
+  - key: postgres-database/dev%2Fdefault/orders
+    label: PostgreSQL database orders on dev/default
+    field: database
+    access: read
 outputs:
   - label: User name
     value: reporting
@@ -56,3 +61,20 @@ outputs:
     value: reporting-postgres
   - label: Secret's namespace
     value: payments
+exports:
+  database: orders
+  secret: reporting-postgres
+  user: reporting
+objects:
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: reporting
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: reporting-connect
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: reporting-read

@@ -48,6 +48,11 @@ identities:
     label: Kubernetes Grant payments/orders-app-connect in dev
   - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/orders-app-write
     label: Kubernetes Grant payments/orders-app-write in dev
+uses:
+  - key: postgres-database/dev%2Fdefault/order_history
+    label: PostgreSQL database order_history on dev/default
+    field: database
+    access: write
 outputs:
   - label: User name
     value: orders_app
@@ -57,3 +62,20 @@ outputs:
     value: orders-app-postgres
   - label: Secret's namespace
     value: payments
+exports:
+  database: order_history
+  secret: orders-app-postgres
+  user: orders_app
+objects:
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: orders-app
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: orders-app-connect
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: orders-app-write

@@ -11,7 +11,7 @@ metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
     services.k8s.aws/region: eu-west-1
-    # Removing this object leaves the queue and its messages in AWS.
+    # With retain, removing this object leaves the queue and its messages in AWS.
     services.k8s.aws/deletion-policy: retain
 spec:
   queueName: order-events

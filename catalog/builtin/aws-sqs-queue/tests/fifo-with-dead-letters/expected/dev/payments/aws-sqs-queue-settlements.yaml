@@ -14,7 +14,7 @@ metadata:
       Owner: the "ledger" service.
     kustomize.toolkit.fluxcd.io/substitute: disabled
     services.k8s.aws/region: eu-west-1
-    # Removing this object leaves the queue and its messages in AWS.
+    # With retain, removing this object leaves the queue and its messages in AWS.
     services.k8s.aws/deletion-policy: retain
 spec:
   queueName: settlements.fifo
@@ -64,7 +64,7 @@ metadata:
     kubernetes.io/description: Messages that settlements.fifo could not deliver.
     kustomize.toolkit.fluxcd.io/substitute: disabled
     services.k8s.aws/region: eu-west-1
-    # Removing this object leaves the queue and its messages in AWS.
+    # With retain, removing this object leaves the queue and its messages in AWS.
     services.k8s.aws/deletion-policy: retain
 spec:
   queueName: settlements-dlq.fifo

@@ -1,0 +1,70 @@
+package expr
+
+import (
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
+)
+
+// Read is a place where an expression reads a field of an object.
+type Read struct {
+	At string
+	// Object is the name of the object's type. Field is empty where a variable is used whole.
+	Object, Field string
+}
+
+// Noting gives an Env that appends to reads what its expressions read,
+// directly or through let names.
+func (e Env) Noting(reads *[]Read) Env {
+	e.reads = reads
+	return e
+}
+
+func (e Env) note(reads ...Read) {
+	if e.reads != nil {
+		*e.reads = append(*e.reads, reads...)
+	}
+}
+
+// compact drops repeats, which let names that use each other would multiply.
+func compact(reads []Read) (distinct []Read) {
+	seen := map[Read]bool{}
+	for _, read := range reads {
+		if !seen[read] {
+			seen[read], distinct = true, append(distinct, read)
+		}
+	}
+	return distinct
+}
+
+func (e Env) noteReads(at string, checked *ast.AST) {
+	selected := map[int64]bool{}
+	ast.PreOrderVisit(checked.Expr(), ast.NewExprVisitor(func(n ast.Expr) {
+		if operand, field := selection(n); operand != nil {
+			selected[operand.ID()] = true
+			object := checked.GetType(operand.ID())
+			if object.TypeName() == types.OptionalType.TypeName() {
+				object = object.Parameters()[0]
+			}
+			e.note(Read{at, object.TypeName(), field})
+		}
+		if n.Kind() == ast.IdentKind {
+			e.note(e.letReads[n.AsIdent()]...)
+			if !selected[n.ID()] {
+				e.note(Read{At: at, Object: checked.GetType(n.ID()).TypeName()})
+			}
+		}
+	}))
+}
+
+// selection takes a.b or a.?b apart.
+func selection(n ast.Expr) (operand ast.Expr, field string) {
+	switch {
+	case n.Kind() == ast.SelectKind:
+		return n.AsSelect().Operand(), n.AsSelect().FieldName()
+	case n.Kind() == ast.CallKind && n.AsCall().FunctionName() == operators.OptSelect:
+		name, _ := n.AsCall().Args()[1].AsLiteral().(types.String)
+		return n.AsCall().Args()[0], string(name)
+	}
+	return nil, ""
+}

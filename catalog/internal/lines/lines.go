@@ -1,0 +1,96 @@
+// Package lines keeps the difference between two texts as edits that a person
+// can read and that can be undone:
+//
+//	@@ 12
+//	-the twelfth line of the first text
+//	+what the second has in its place
+//
+// Every line of both texts ends in a newline.
+package lines
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+var (
+	errForm = errors.New("the edits must be lines that start with @@, - or +")
+	errFit  = errors.New("the edits do not fit the file")
+)
+
+// Diff gives the edits from one text to another, or "" if they are equal.
+func Diff(from, to string) string {
+	old, changed := slices.Collect(strings.Lines(from)), slices.Collect(strings.Lines(to))
+	var b strings.Builder
+	for _, d := range lcs.DiffLines(old, changed) {
+		fmt.Fprintf(&b, "@@ %d\n", d.Start+1)
+		for _, line := range old[d.Start:d.End] {
+			b.WriteString("-" + line)
+		}
+		for _, line := range changed[d.ReplStart:d.ReplEnd] {
+			b.WriteString("+" + line)
+		}
+	}
+	return b.String()
+}
+
+// hunk replaces some lines, after leaving others as they are.
+type hunk struct {
+	skip           int
+	removed, added []string
+}
+
+// Edits are what Diff wrote.
+type Edits []hunk
+
+// Parse reads what Diff wrote.
+func Parse(text string) (edits Edits, err error) {
+	next := 1
+	for line := range strings.Lines(text) {
+		last := len(edits) - 1
+		switch number, opens := strings.CutPrefix(line, "@@ "); {
+		case opens:
+			start, err := strconv.Atoi(strings.TrimSpace(number))
+			if err != nil || start < next {
+				return nil, errForm
+			}
+			edits, next = append(edits, hunk{skip: start - next}), start
+		case last >= 0 && line[0] == '-':
+			edits[last].removed = append(edits[last].removed, line[1:])
+			next++
+		case last >= 0 && line[0] == '+':
+			edits[last].added = append(edits[last].added, line[1:])
+		default:
+			return nil, errForm
+		}
+	}
+	return edits, nil
+}
+
+// Reversed gives the edits that undo these.
+func (e Edits) Reversed() Edits {
+	reversed := make(Edits, len(e))
+	for i, h := range e {
+		reversed[i] = hunk{skip: h.skip, removed: h.added, added: h.removed}
+	}
+	return reversed
+}
+
+// Apply edits a text, which must have the lines that the edits remove.
+func (e Edits) Apply(text string) (string, error) {
+	var result []string
+	rest := slices.Collect(strings.Lines(text))
+	for _, h := range e {
+		end := h.skip + len(h.removed)
+		if h.skip > len(rest) || end > len(rest) || !slices.Equal(rest[h.skip:end], h.removed) {
+			return "", errFit
+		}
+		result, rest = append(append(result, rest[:h.skip]...), h.added...), rest[end:]
+	}
+	return strings.Join(append(result, rest...), ""), nil
+}
