@@ -59,6 +59,8 @@ func newSettings(values map[string]any) settings {
 type ruleSet struct {
 	// pkg is the package that holds the outputs.
 	pkg   string
+	files []Module
+	data  settings
 	query rego.PreparedEvalQuery
 	// outputs holds where each output is first defined.
 	outputs map[string]*ast.Location
@@ -74,7 +76,7 @@ func compile(pkg string, files []Module, data settings) (*ruleSet, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, explain(compiler.Errors)
 	}
-	set := &ruleSet{pkg: pkg, outputs: map[string]*ast.Location{}}
+	set := &ruleSet{pkg: pkg, files: files, data: data, outputs: map[string]*ast.Location{}}
 	var roots []*ast.Rule
 	var fields []string
 	for _, rule := range allRules(compiler) {
@@ -102,7 +104,7 @@ func parse(pkg string, files []Module) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
 	var problems []error
 	for _, file := range files {
-		module, err := ast.ParseModuleWithOpts(file.Path, file.Text, ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities()})
+		module, err := parseModule(file)
 		switch {
 		case err != nil:
 			problems = append(problems, explain(err))
@@ -116,6 +118,10 @@ func parse(pkg string, files []Module) (map[string]*ast.Module, error) {
 		}
 	}
 	return modules, errors.Join(problems...)
+}
+
+func parseModule(file Module) (*ast.Module, error) {
+	return ast.ParseModuleWithOpts(file.Path, file.Text, ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities()})
 }
 
 func isTest(file Module) bool { return strings.HasSuffix(file.Path, "_test.rego") }

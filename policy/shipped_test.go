@@ -8,44 +8,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/tester"
-
 	"countersign/policy/builtin"
 )
 
 func TestShippedRegoTests(t *testing.T) {
-	var operator folder
-	if err := operator.read(builtin.FS, "."); err != nil {
-		t.Fatal(err)
+	suites := must(RunTests(t.Context(), builtin.FS, shippedTemplates()))
+	if len(suites) < 4 {
+		t.Fatalf("found %d suites, want the operator's and at least three templates'", len(suites))
 	}
-	suites := shippedTemplates()
-	if len(suites) < 3 {
-		t.Fatalf("found rules for %d templates, want at least 3", len(suites))
-	}
-	suites["operator"] = operator.rules
-	for name, sources := range suites {
-		t.Run(name, func(t *testing.T) {
-			modules := map[string]*ast.Module{}
-			for _, source := range sources {
-				modules[source.Path] = must(ast.ParseModule(source.Path, source.Text))
-			}
-			results, err := tester.NewRunner().SetCompiler(ast.NewCompiler().WithCapabilities(capabilities())).
-				SetStore(newSettings(must(parseData(operator.data))).store).
-				SetModules(modules).RaiseBuiltinErrors(true).RunTests(t.Context(), nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			ran := 0
-			for result := range results {
-				if ran++; !result.Pass() {
-					t.Errorf("%v %v", result, result.Error)
-				}
-			}
-			if ran == 0 {
-				t.Error("no test ran")
-			}
-		})
+	for _, suite := range suites {
+		if !suite.Passed() {
+			t.Errorf("%q: %+v", suite.Template, slices.DeleteFunc(suite.Results, func(r TestResult) bool { return r.Outcome == TestPassed }))
+		}
+		t.Logf("%q covers %.0f%%: %v", suite.Template, suite.CoveredPercent(), suite.Coverage)
 	}
 }
 
