@@ -4,10 +4,12 @@ package auth
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
 	"countersign/portal"
+	"countersign/portal/auth/login"
 )
 
 // ErrSignedOut means that the call carries no valid session or token.
@@ -19,8 +21,15 @@ type Provider interface {
 	Session(r *http.Request) (portal.Actor, error)
 	// Bearer identifies an API client by its token.
 	Bearer(ctx context.Context, token string) (portal.Actor, error)
-	// SignOut ends the browser's session.
-	SignOut(w http.ResponseWriter, r *http.Request) error
+	// SignOut ends the browser's session, and returns the address to go on to.
+	SignOut(w http.ResponseWriter, r *http.Request) (string, error)
+
+	// GrantCode lets in the command line that can answer a PKCE challenge, as the browser's person.
+	GrantCode(r *http.Request, challenge string) (string, error)
+	// RedeemCode turns a code into a bearer token, once.
+	RedeemCode(ctx context.Context, code, verifier string) (login.Token, error)
+	// Revoke makes a command line's token worthless, if it is not already.
+	Revoke(ctx context.Context, token string) error
 }
 
 // BearerToken takes the token from an Authorization header.
@@ -28,4 +37,13 @@ func BearerToken(header string) (string, bool) {
 	scheme, token, _ := strings.Cut(strings.TrimSpace(header), " ")
 	token = strings.TrimSpace(token)
 	return token, strings.EqualFold(scheme, "Bearer") && token != ""
+}
+
+func refuse(kind portal.ErrorKind, format string, args ...any) error {
+	return &portal.Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// badToken is ErrSignedOut with a reason that is fit to show.
+func badToken(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrSignedOut, refuse(portal.Unconfirmed, format, args...))
 }

@@ -41,11 +41,7 @@ func Register(router *gin.Engine, options Options) {
 	guards := gin.HandlersChain{secureHeaders, s.recovery, s.sameOrigin(), s.readForm}
 	router.NoRoute(secureHeaders, s.notFound)
 	pages := router.Group("/", guards...)
-	if s.Accounts != nil {
-		pages.GET("/sign-in", s.signInPage)
-		pages.POST("/sign-in", s.signIn)
-	}
-	pages.POST("/sign-out", s.signOut)
+	s.registerSignIn(router, pages)
 	pages.GET("/", s.signedIn(s.catalog))
 	pages.GET("/templates/:name", s.signedIn(s.newRequest))
 	pages.POST("/templates/:name", s.signedIn(s.newRequest))
@@ -62,7 +58,7 @@ func (s *site) signedIn(handle func(*gin.Context, portal.Actor) error) gin.Handl
 	return func(c *gin.Context) {
 		actor, err := s.Auth.Session(c.Request)
 		if err == nil {
-			err = handle(c, actor)
+			err = s.confirmFirst(c, handle(c, actor))
 		}
 		if err != nil {
 			s.fail(c, err)

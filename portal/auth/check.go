@@ -1,0 +1,136 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"countersign/policy"
+)
+
+// Level says how a check came out.
+type Level string
+
+const (
+	Passed  Level = "ok"
+	Warning Level = "warning"
+	Failed  Level = "failed"
+)
+
+// Finding is the outcome of one check.
+type Finding struct {
+	// Subject is "sign-in", or "CI issuer" and its name.
+	Subject string
+	Level   Level
+	Message string
+	// Fix is empty if the check passed.
+	Fix string
+}
+
+const signInSubject = "sign-in"
+
+// Check asks each issuer whether the options can work. It needs no database.
+func (o OIDCOptions) Check(ctx context.Context) []Finding {
+	provider, err := newOIDC(o)
+	if err != nil {
+		return []Finding{{signInSubject, Failed, err.Error(), "Correct the configuration."}}
+	}
+	findings := make([][]Finding, 1+len(provider.ci))
+	var checks sync.WaitGroup
+	checks.Go(func() { findings[0] = provider.checkSignIn(ctx) })
+	for i, ci := range provider.ci {
+		checks.Go(func() { findings[1+i] = []Finding{ci.check(ctx, "CI issuer "+ci.url)} })
+	}
+	checks.Wait()
+	return slices.Concat(findings...)
+}
+
+func (o *OIDC) checkSignIn(ctx context.Context) []Finding {
+	findings := []Finding{o.issuer.check(ctx, signInSubject)}
+	add := func(level Level, message, fix string) {
+		findings = append(findings, Finding{signInSubject, level, message, fix})
+	}
+	if secOps := o.options.Approvers[policy.SecOps]; len(secOps.Groups)+len(secOps.Emails) == 0 {
+		add(Warning, "Nobody is in the approver group secops, which approves whatever policy gives to no other group.", "Give secops some groups or emails.")
+	}
+	if findings[0].Level == Failed {
+		return findings
+	}
+	d := o.issuer.known.Load()
+	if _, ok := fitForBrowser(d.Endpoint().AuthURL); !ok {
+		add(Failed, "The provider has no sign-in page on https.", "Correct the provider's own public URL.")
+	}
+	if len(d.Challenges) > 0 && !slices.Contains(d.Challenges, "S256") {
+		add(Warning, "The provider does not offer PKCE with S256.", "Turn it on at the provider.")
+	}
+	if slices.Contains(d.Scopes, oidc.ScopeOfflineAccess) && !slices.Contains(o.scopes(d), oidc.ScopeOfflineAccess) {
+		add(Warning, "Without a refresh token, approvers must pass through the provider every 15 minutes.", "Add the scope offline_access, unless the provider gives refresh tokens without it.")
+	}
+	return append(findings, o.checkClient(ctx, d))
+}
+
+// checkClient redeems a made-up code. A provider that knows the client blames the code.
+func (o *OIDC) checkClient(ctx context.Context, d *discovered) Finding {
+	_, err := o.client(d).Exchange(o.issuer.context(ctx), rand.Text(), oauth2.VerifierOption(oauth2.GenerateVerifier()))
+	switch refusal, refused := refusalOf(err); {
+	case err == nil:
+		return Finding{signInSubject, Failed, "The provider gave tokens for a made-up code.", "Use another provider."}
+	case !refused:
+		return Finding{signInSubject, Failed, "The token endpoint gave no usable answer: " + o.detail(err), "Check that this server can reach " + d.Endpoint().TokenURL + "."}
+	case blamesClient(refusal):
+		return Finding{signInSubject, Failed, "The provider does not accept the client's id or secret: " + o.detail(err), "Copy both from the provider again. The secret may have expired."}
+	}
+	return Finding{Subject: signInSubject, Level: Passed, Message: fmt.Sprintf("The provider has no objection to the client's id and secret. Sign-in asks for %q, and needs the redirect URI %s.",
+		strings.Join(o.scopes(d), " "), o.options.PublicURL+CallbackPath)}
+}
+
+func (i *issuer) check(ctx context.Context, subject string) Finding {
+	err := i.checkKeys(ctx)
+	if err == nil {
+		return Finding{Subject: subject, Level: Passed, Message: "The keys of " + i.url + " can be read."}
+	}
+	fix := "Check the address, and that this server can read it without signing in."
+	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok {
+		fix = fmt.Sprintf("Write the issuer exactly as the provider does: %q.", tidy(mismatch.Discovered, maxDetail))
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		fix = "Give the CA bundle that signed the issuer's certificate, and check that the certificate is current and names this host."
+	}
+	return Finding{subject, Failed, "The keys of " + i.url + " cannot be read: " + detail(err), fix}
+}
+
+func (i *issuer) checkKeys(ctx context.Context) error {
+	if i.keysFile != "" {
+		_, err := readKeys(i.keysFile)
+		return err
+	}
+	d, err := i.discover(ctx, 0)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.KeysURL, nil)
+	if err != nil {
+		return err
+	}
+	response, err := i.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	var set struct {
+		Keys []json.RawMessage `json:"keys"`
+	}
+	if response.StatusCode != http.StatusOK || json.NewDecoder(response.Body).Decode(&set) != nil || len(set.Keys) == 0 {
+		return fmt.Errorf("%s answers %s, with no keys", d.KeysURL, response.Status)
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-jose/go-jose/v4/jwt"
+
+	"countersign/portal"
+)
+
+const (
+	maxCIToken    = 16 << 10
+	maxCILifetime = 24 * time.Hour
+	// keyFetchesPerSecond bounds what anyone can cause by sending tokens with unknown keys.
+	keyFetchesPerSecond = 2
+)
+
+type ciIssuer struct {
+	*issuer
+	audience, emailClaim string
+	rules                []ciRule
+}
+
+type ciRule struct {
+	team   string
+	claims map[string]*regexp.Regexp
+}
+
+var wildcards = strings.NewReplacer(`\*\*`, `.*`, `\*`, `[^/:]*`)
+
+func newCIIssuer(options CIIssuer) (*ciIssuer, error) {
+	client, err := newClient(options.CAFile, keyFetchesPerSecond)
+	if err != nil {
+		return nil, err
+	}
+	ci := &ciIssuer{
+		issuer:   &issuer{url: options.Issuer, keysURL: options.KeysURL, keysFile: options.KeysFile, client: client},
+		audience: options.Audience, emailClaim: options.EmailClaim,
+	}
+	for _, configured := range options.Rules {
+		rule := ciRule{team: configured.Team, claims: map[string]*regexp.Regexp{}}
+		for name, pattern := range configured.Claims {
+			if rule.claims[name], err = regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$"); err != nil {
+				return nil, err
+			}
+		}
+		ci.rules = append(ci.rules, rule)
+	}
+	return ci, nil
+}
+
+func (r ciRule) admits(c claims) bool {
+	for name, pattern := range r.claims {
+		if !slices.ContainsFunc(c.texts(name), pattern.MatchString) {
+			return false
+		}
+	}
+	return true
+}
+
+// pipeline identifies a CI token. Until it is verified, it only picks among the configured issuers.
+func (o *OIDC) pipeline(ctx context.Context, raw string) (portal.Actor, error) {
+	if len(raw) > maxCIToken {
+		return portal.Actor{}, badToken("The token is over the limit of 16 KiB.")
+	}
+	var claimed struct {
+		Issuer string `json:"iss"`
+	}
+	if token, err := jwt.ParseSigned(raw, algorithms); err != nil || token.UnsafeClaimsWithoutVerification(&claimed) != nil {
+		return portal.Actor{}, badToken("This is neither a token from countersign login nor a CI platform's signed OIDC token.")
+	}
+	failure := badToken("The token's issuer, %q, is not one of this portal's CI issuers. Ask an administrator to add it.", tidy(claimed.Issuer, maxName))
+	// Kubernetes clusters often share an issuer's name, and differ in their keys.
+	for _, ci := range o.ci {
+		if ci.url != claimed.Issuer {
+			continue
+		}
+		actor, err := o.pipelineOf(ctx, ci, raw)
+		if err == nil {
+			return actor, nil
+		}
+		if kind := portal.KindOf(failure); kind != portal.Forbidden && kind != portal.Unavailable {
+			failure = err
+		}
+	}
+	return portal.Actor{}, failure
+}
+
+func (o *OIDC) pipelineOf(ctx context.Context, ci *ciIssuer, raw string) (portal.Actor, error) {
+	token, said, err := ci.verify(ctx, raw, ci.audience)
+	if err != nil {
+		return portal.Actor{}, o.explainCI(ctx, ci, err)
+	}
+	if time.Until(token.Expiry) > maxCILifetime || !token.IssuedAt.IsZero() && token.Expiry.Sub(token.IssuedAt) > maxCILifetime {
+		return portal.Actor{}, badToken("The token lasts longer than the limit of 24 hours. Ask its issuer for a shorter one.")
+	}
+	id, usable := personID(ci.url, token.Subject)
+	if !usable {
+		return portal.Actor{}, badToken("The token's subject is empty, over %d characters long, or not text.", maxSubject)
+	}
+	var teams []string
+	for _, rule := range ci.rules {
+		if rule.admits(said) && !slices.Contains(teams, rule.team) {
+			teams = append(teams, rule.team)
+		}
+	}
+	if len(teams) == 0 {
+		return portal.Actor{}, refuse(portal.Forbidden, "The token is valid, but no rule gives %s a team. Ask an administrator to add one.", tidy(token.Subject, maxDetail))
+	}
+	name := "Pipeline " + strings.TrimPrefix(said.label("project_path", "repository", "sub"), "system:serviceaccount:")
+	person := portal.Person{ID: id, Name: name, Teams: teams, Machine: true}
+	if ci.emailClaim != "" {
+		person.Email = said.email(ci.emailClaim)
+	}
+	return portal.Actor{Person: person, ConfirmedAt: o.portal.Now()}, nil
+}
+
+func (o *OIDC) explainCI(ctx context.Context, ci *ciIssuer, err error) error {
+	if errors.Is(err, errNoKeys) {
+		o.log.ErrorContext(ctx, "a CI token could not be checked", "issuer", ci.url, "error", detail(err))
+		return refuse(portal.Unavailable, "The keys of %s cannot be read just now, so the token cannot be checked. Try again in a minute.", ci.url)
+	}
+	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
+		return badToken("The token has expired. Ask its issuer for a new one.")
+	}
+	if strings.HasPrefix(err.Error(), "oidc: expected audience") {
+		return badToken("The token is meant for another service. Ask its issuer for one with the audience %s.", ci.audience)
+	}
+	return badToken("The token is not valid: %s.", detail(err))
+}

@@ -1,0 +1,158 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"countersign/portal"
+)
+
+// grant is a session's private part: what the provider said, and the means to ask it again.
+type grant struct {
+	Subject string `json:"subject"`
+	membership
+	// GroupsInToken says that the groups came in an ID token, not from userinfo.
+	GroupsInToken bool `json:"groups_in_token"`
+
+	RefreshToken string `json:"refresh_token"`
+	// Access is kept only where it is the sole means.
+	Access *oauth2.Token `json:"access"`
+	// Hint is the ID token, to show at sign-out.
+	Hint string `json:"hint"`
+
+	// BusyUntil says that a replica is asking the provider. RetryAt spaces out attempts that fail.
+	BusyUntil time.Time `json:"busy_until"`
+	RetryAt   time.Time `json:"retry_at"`
+}
+
+func (g *grant) encode() []byte {
+	data, _ := json.Marshal(g) // It holds only text and times.
+	return data
+}
+
+func grantOf(session *portal.Session) (*grant, error) {
+	g := &grant{}
+	return g, json.Unmarshal(session.Private, g)
+}
+
+// errSilent means that the provider's answer left out what it takes to confirm someone's groups.
+var errSilent = errors.New("the identity provider does not repeat the groups without a new sign-in")
+
+// identify reads who someone is from the provider's answer, and brings their grant up to date.
+// The answer to a refresh may lack an ID token, and fromToken is then nil.
+func (o *OIDC) identify(ctx context.Context, d *discovered, g *grant, tokens *oauth2.Token, fromToken claims) (portal.Actor, error) {
+	id, usable := personID(o.options.Issuer, g.Subject)
+	if !usable {
+		return portal.Actor{}, o.untrusted(ctx, fmt.Errorf("the subject is empty, over %d characters long, or not text", maxSubject))
+	}
+	claim := o.options.GroupsClaim
+	if o.usesGroups() && !fromToken.has(claim) && (fromToken.has("_claim_names."+claim) || claim == "groups" && fromToken.text("hasgroups") == "true") {
+		return portal.Actor{}, refuse(portal.Forbidden, "You are in more groups than the identity provider will list (200, for Entra ID), so Countersign cannot tell your teams. "+
+			"Ask an administrator to have it send only the groups assigned to the application.")
+	}
+	said, err := o.withUserInfo(ctx, d, g.Subject, tokens, fromToken)
+	if err != nil {
+		return portal.Actor{}, err
+	}
+	if fromToken == nil && (said == nil || g.GroupsInToken && !said.has(claim)) {
+		return portal.Actor{}, errSilent
+	}
+
+	// An address that may not be theirs is still kept, as it bars them from approving what was asked under it.
+	person := portal.Person{ID: id, Email: said.email("email", "upn", "preferred_username")}
+	person.Name = cmp.Or(said.label("name", "preferred_username", "nickname", "email"), tidy(g.Subject, maxName))
+	who := membership{Groups: said.texts(claim)}
+	if strings.EqualFold(said.text("email_verified"), "true") && said.text("email") == person.Email {
+		who.VerifiedEmail = person.Email
+	}
+	if err := o.admit(person, who); err != nil {
+		o.log.InfoContext(ctx, "someone has no access", "id", id, "reason", err.Error())
+		return portal.Actor{}, err
+	}
+	who.Groups = slices.DeleteFunc(who.Groups, func(group string) bool { return !o.everyone.hasGroup(group) })
+	g.membership = who
+	if fromToken != nil {
+		g.GroupsInToken = o.usesGroups() && fromToken.has(claim)
+	}
+	g.keep(tokens)
+	return portal.Actor{Person: person, ConfirmedAt: o.portal.Now()}, nil
+}
+
+func (g *grant) keep(tokens *oauth2.Token) {
+	g.RefreshToken, g.Access = tokens.RefreshToken, nil
+	// Where groups are in the token, userinfo may only repeat them, as Dex's does.
+	if g.RefreshToken == "" && !g.GroupsInToken {
+		g.Access = &oauth2.Token{AccessToken: tokens.AccessToken, Expiry: tokens.Expiry}
+	}
+	if raw := rawIDToken(tokens); raw != "" && len(raw) <= maxHint {
+		g.Hint = raw
+	}
+}
+
+func (o *OIDC) usesGroups() bool { return len(o.everyone.Groups) > 0 }
+
+// withUserInfo adds what the ID token leaves out, as GitLab's, Okta's and Gitea's can.
+func (o *OIDC) withUserInfo(ctx context.Context, d *discovered, subject string, tokens *oauth2.Token, fromToken claims) (claims, error) {
+	hasGroups := !o.usesGroups() || fromToken.has(o.options.GroupsClaim)
+	hasEmail := fromToken.has("email") && (len(o.everyone.Emails) == 0 || fromToken.has("email_verified"))
+	if hasGroups && hasEmail || d.UserInfoEndpoint() == "" {
+		return fromToken, nil
+	}
+	var said claims
+	info, err := d.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	if err == nil {
+		err = info.Claims(&said)
+	}
+	switch {
+	// go-oidc gives the status only in words.
+	case err != nil && strings.HasPrefix(err.Error(), "401 "):
+		return nil, o.untrusted(ctx, errors.New("userinfo refuses the access token"))
+	case err != nil:
+		return nil, o.unavailable(ctx, fmt.Errorf("userinfo: %w", err), tokens.AccessToken)
+	case info.Subject != subject:
+		return nil, o.untrusted(ctx, errors.New("userinfo speaks of another subject"))
+	}
+	// An address and its email_verified must come from one source.
+	first := maps.Clone(fromToken)
+	maps.DeleteFunc(first, func(name string, _ json.RawMessage) bool { return !fromToken.has(name) })
+	loser := said
+	if !hasEmail && said.has("email") {
+		loser = first
+	}
+	delete(loser, "email")
+	delete(loser, "email_verified")
+	maps.Copy(said, first)
+	return said, nil
+}
+
+// admit keeps out strangers, who with a public provider such as Google are everybody.
+func (o *OIDC) admit(person portal.Person, who membership) error {
+	if person.Email == "" && slices.ContainsFunc(o.options.CI, func(ci CIIssuer) bool { return ci.EmailClaim != "" }) {
+		return refuse(portal.Forbidden, "The identity provider sent no email address for you, and Countersign needs one to know which pipelines are yours. "+
+			"Add one to your account, or ask an administrator to have the provider send the email claim.")
+	}
+	if o.everyone.include(who) {
+		return nil
+	}
+	var facts string
+	switch {
+	case len(who.Groups) > 0:
+		facts = " Your groups there are: " + tidy(strings.Join(who.Groups, ", "), 1000) + "."
+	case o.usesGroups():
+		facts = fmt.Sprintf(" It lists no groups for you under “%s”.", o.options.GroupsClaim)
+	}
+	if who.VerifiedEmail == "" && len(o.everyone.Emails) > 0 {
+		facts += " It does not say that your email address is verified."
+	}
+	return refuse(portal.Forbidden, "The identity provider knows you as %s, who is in no team or approver group here.%s Ask an administrator to add you, or use another account.",
+		cmp.Or(person.Email, person.Name), facts)
+}

@@ -1,0 +1,175 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+	"golang.org/x/time/rate"
+
+	"countersign/portal"
+)
+
+// maxHint keeps the address of the provider's sign-out page within what proxies pass in a header.
+const maxHint = 3000
+
+// OIDC knows people through an OpenID Connect provider, and pipelines by their platforms' tokens.
+type OIDC struct {
+	sessions
+	options  OIDCOptions
+	everyone Members
+	issuer   *issuer
+	ci       []*ciIssuer
+	log      *slog.Logger
+}
+
+// NewOIDC checks the options, as Validate does. It makes no call, so an issuer may be down.
+func NewOIDC(p *portal.Portal, options OIDCOptions) (*OIDC, error) {
+	o, err := newOIDC(options)
+	if err := errors.Join(err, options.checkTeams(p.Teams())); err != nil {
+		return nil, err
+	}
+	o.portal = p
+	return o, nil
+}
+
+func newOIDC(options OIDCOptions) (*OIDC, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	options.PublicURL = strings.TrimRight(options.PublicURL, "/")
+	options.GroupsClaim = cmp.Or(options.GroupsClaim, "groups")
+	client, err := newClient(options.CAFile, rate.Inf)
+	if err != nil {
+		return nil, err
+	}
+	o := &OIDC{
+		sessions: sessions{
+			realm:   options.Issuer + " " + options.ClientID,
+			cookies: cookies{secure: strings.HasPrefix(strings.ToLower(options.PublicURL), "https:")},
+		},
+		options: options, everyone: options.everyone(), issuer: &issuer{url: options.Issuer, client: client},
+		log: cmp.Or(options.Log, slog.Default()),
+	}
+	for _, configured := range options.CI {
+		ci, err := newCIIssuer(configured)
+		if err != nil {
+			return nil, err
+		}
+		o.ci = append(o.ci, ci)
+	}
+	return o, nil
+}
+
+// Session implements Provider.
+func (o *OIDC) Session(r *http.Request) (portal.Actor, error) {
+	return o.holder(r.Context(), o.browserToken(r))
+}
+
+// Bearer implements Provider for the tokens of command lines and pipelines.
+func (o *OIDC) Bearer(ctx context.Context, bearer string) (portal.Actor, error) {
+	token, ours := o.commandLineToken(bearer)
+	if !ours {
+		return o.pipeline(ctx, bearer)
+	}
+	actor, err := o.holder(ctx, token)
+	if errors.Is(err, ErrSignedOut) {
+		err = badToken("Your sign-in has ended. Run countersign login.")
+	}
+	return actor, err
+}
+
+// SignOut implements Provider. It leads through the provider's own sign-out, where there is one.
+func (o *OIDC) SignOut(w http.ResponseWriter, r *http.Request) (string, error) {
+	session, err := o.end(w, r)
+	if session == nil {
+		return SignedOutPath, err
+	}
+	g, err := grantOf(session)
+	if err != nil {
+		return "", err
+	}
+	d, err := o.issuer.discover(r.Context(), 0)
+	if err != nil {
+		o.log.WarnContext(r.Context(), "could not sign out at the identity provider", "error", detail(err))
+		return SignedOutPath, nil
+	}
+	end, ok := fitForBrowser(d.EndSessionURL)
+	if !ok {
+		return SignedOutPath, nil
+	}
+	query := end.Query()
+	query.Set("client_id", o.options.ClientID)
+	query.Set("post_logout_redirect_uri", o.options.PublicURL+SignedOutPath)
+	if g.Hint != "" {
+		query.Set("id_token_hint", g.Hint)
+	}
+	end.RawQuery = query.Encode()
+	return end.String(), nil
+}
+
+func (o *OIDC) client(d *discovered) *oauth2.Config {
+	// Left to guess, oauth2 would send each refused code or refresh token a second time.
+	endpoint := d.Endpoint()
+	endpoint.AuthStyle = oauth2.AuthStyleInHeader
+	if o.options.ClientSecret == "" || len(d.AuthMethods) > 0 && !slices.Contains(d.AuthMethods, "client_secret_basic") {
+		endpoint.AuthStyle = oauth2.AuthStyleInParams
+	}
+	return &oauth2.Config{
+		ClientID: o.options.ClientID, ClientSecret: o.options.ClientSecret, Endpoint: endpoint,
+		RedirectURL: o.options.PublicURL + CallbackPath, Scopes: o.scopes(d),
+	}
+}
+
+// scopes asks only for what is on offer, as most providers refuse a scope that they do not know.
+func (o *OIDC) scopes(d *discovered) []string {
+	scopes := slices.Clone(o.options.Scopes)
+	if len(scopes) == 0 {
+		scopes = []string{"profile", "email"}
+		if len(d.Scopes) > 0 {
+			scopes = slices.DeleteFunc(append(scopes, "groups", oidc.ScopeOfflineAccess), func(s string) bool { return !slices.Contains(d.Scopes, s) })
+		}
+	}
+	if !slices.Contains(scopes, oidc.ScopeOpenID) {
+		scopes = slices.Insert(scopes, 0, oidc.ScopeOpenID)
+	}
+	return scopes
+}
+
+// unavailable logs why the provider gave no usable answer, and returns what to tell the person.
+func (o *OIDC) unavailable(ctx context.Context, err error, secrets ...string) error {
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		o.log.ErrorContext(ctx, "the identity provider gave no usable answer", "issuer", o.options.Issuer, "error", o.detail(err, secrets...))
+	}
+	u, _ := url.Parse(o.options.Issuer) // Validate has parsed it.
+	return refuse(portal.Unavailable, "The identity provider at %s is not answering as it should. Try again in a minute. "+
+		"If it goes on, an administrator can find the cause with countersign doctor.", u.Host)
+}
+
+func (o *OIDC) detail(err error, secrets ...string) string {
+	return detail(err, append(secrets, o.options.ClientSecret)...)
+}
+
+// refusalOf returns the token endpoint's considered no, as against an outage or a proxy's error page.
+func refusalOf(err error) (*oauth2.RetrieveError, bool) {
+	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok || slices.Contains([]string{"", "server_error", "temporarily_unavailable"}, answer.ErrorCode) {
+		return nil, false
+	}
+	status := answer.Response.StatusCode
+	return answer, status < http.StatusInternalServerError && status != http.StatusTooManyRequests
+}
+
+// blamesClient also knows Gitea's and Keycloak's ways to say that the secret is wrong.
+func blamesClient(refusal *oauth2.RetrieveError) bool {
+	words := strings.ToLower(refusal.ErrorDescription)
+	return refusal.ErrorCode == "invalid_client" ||
+		refusal.ErrorCode == "unauthorized_client" && (strings.Contains(words, "secret") || strings.Contains(words, "credentials"))
+}

@@ -1,0 +1,148 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"countersign/portal"
+	"countersign/portal/auth/login"
+)
+
+const (
+	sessionCookie = "countersign_session"
+	// commandLinePrefix tells the portal's own tokens from a pipeline's, and lets secret scanners find them.
+	commandLinePrefix = "countersign_"
+
+	tokenLifetime = 12 * time.Hour
+	codeLifetime  = 5 * time.Minute
+	// cookieGrace covers other tabs' calls that set out with a cookie just before it was replaced.
+	cookieGrace = time.Minute
+)
+
+// sessions hands out the tokens of browsers and command lines. Everything else stays on the server.
+type sessions struct {
+	portal  *portal.Portal
+	cookies cookies
+	// realm keeps a token from the demo, or from an earlier issuer, from working on the same database.
+	realm string
+}
+
+func (s sessions) browserUse() string              { return s.realm + " browser" }
+func (s sessions) commandLineUse() string          { return s.realm + " command line" }
+func (s sessions) codeUse(challenge string) string { return s.realm + " code " + challenge }
+
+func (s sessions) browserToken(r *http.Request) portal.Token {
+	return portal.Token{Use: s.browserUse(), Text: s.cookies.get(r, sessionCookie)}
+}
+
+func (s sessions) commandLineToken(bearer string) (portal.Token, bool) {
+	text, ours := strings.CutPrefix(bearer, commandLinePrefix)
+	return portal.Token{Use: s.commandLineUse(), Text: text}, ours
+}
+
+func (s sessions) open(ctx context.Context, token portal.Token) (*portal.Session, error) {
+	session, err := s.portal.Session(ctx, token)
+	return session, signedOutIfGone(err)
+}
+
+func signedOutIfGone(err error) error {
+	if errors.Is(err, portal.ErrNoSession) {
+		return ErrSignedOut
+	}
+	return err
+}
+
+func ignoreGone(err error) error {
+	if errors.Is(err, portal.ErrNoSession) {
+		return nil
+	}
+	return err
+}
+
+// start signs a browser in, with a new cookie.
+func (s sessions) start(w http.ResponseWriter, r *http.Request, actor portal.Actor, private []byte) error {
+	session, err := s.replace(r.Context(), s.browserToken(r), actor, private)
+	if err != nil {
+		return err
+	}
+	token, err := s.portal.IssueToken(r.Context(), session, s.browserUse(), s.portal.Now().Add(tokenLifetime))
+	if err != nil {
+		return signedOutIfGone(err)
+	}
+	s.cookies.set(w, sessionCookie, token, tokenLifetime)
+	return nil
+}
+
+// replace gives up a browser's token. The same person keeps their session, with its command lines and notes.
+func (s sessions) replace(ctx context.Context, old portal.Token, actor portal.Actor, private []byte) (*portal.Session, error) {
+	for {
+		session, err := s.portal.Session(ctx, old)
+		if ignoreGone(err) != nil {
+			return nil, err
+		}
+		if session == nil || session.Actor.ID != actor.ID {
+			if err := ignoreGone(s.portal.SpendToken(ctx, old)); err != nil {
+				return nil, err
+			}
+			return s.portal.StartSession(ctx, actor, private)
+		}
+		session.Actor, session.Private = actor, private
+		if saved, err := s.portal.SaveSession(ctx, session); err != nil {
+			return nil, err
+		} else if saved {
+			return session, s.portal.RetireToken(ctx, old, cookieGrace)
+		}
+	}
+}
+
+// end signs out a browser and its command lines. It returns their session, if there was one.
+func (s sessions) end(w http.ResponseWriter, r *http.Request) (*portal.Session, error) {
+	session, err := s.portal.Session(r.Context(), s.browserToken(r))
+	if err == nil {
+		err = s.portal.EndSession(r.Context(), session)
+	}
+	if ignoreGone(err) != nil {
+		return nil, err
+	}
+	s.cookies.clear(w, sessionCookie)
+	return session, nil
+}
+
+// GrantCode implements Provider.
+func (s sessions) GrantCode(r *http.Request, challenge string) (string, error) {
+	session, err := s.open(r.Context(), s.browserToken(r))
+	if err != nil {
+		return "", err
+	}
+	code, err := s.portal.IssueToken(r.Context(), session, s.codeUse(challenge), s.portal.Now().Add(codeLifetime))
+	return code, signedOutIfGone(err)
+}
+
+// RedeemCode implements Provider.
+func (s sessions) RedeemCode(ctx context.Context, code, verifier string) (login.Token, error) {
+	token := portal.Token{Use: s.codeUse(oauth2.S256ChallengeFromVerifier(verifier)), Text: code}
+	session, err := s.open(ctx, token)
+	if err != nil {
+		return login.Token{}, err
+	}
+	if err := s.portal.SpendToken(ctx, token); err != nil {
+		return login.Token{}, signedOutIfGone(err)
+	}
+	expires := s.portal.Now().Add(tokenLifetime).Truncate(time.Second)
+	text, err := s.portal.IssueToken(ctx, session, s.commandLineUse(), expires)
+	if err != nil {
+		return login.Token{}, signedOutIfGone(err)
+	}
+	return login.Token{Value: commandLinePrefix + text, ExpiresAt: expires, Name: session.Actor.Name}, nil
+}
+
+// Revoke implements Provider.
+func (s sessions) Revoke(ctx context.Context, bearer string) error {
+	token, _ := s.commandLineToken(bearer)
+	return ignoreGone(s.portal.SpendToken(ctx, token))
+}
