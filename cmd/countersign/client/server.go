@@ -1,0 +1,41 @@
+package client
+
+import (
+	"errors"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// Server is a portal's origin, spelt in one way only, that a token may be sent to.
+type Server string
+
+var defaultPorts = map[string]string{"https": "443", "http": "80"}
+
+// ParseServer takes a host, or the address of any page of a portal. Its errors
+// never repeat the address, which could hold a password.
+func ParseServer(address string) (Server, error) {
+	address = strings.TrimSpace(address)
+	bare := !strings.Contains(address, "://")
+	if bare {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" || defaultPorts[u.Scheme] == "" {
+		return "", errors.New("write the portal's address as in https://countersign.example.com")
+	}
+	switch local := isLoopback(u.Hostname()); {
+	case u.User != nil:
+		return "", errors.New("take the user name and password out of the portal's address")
+	case bare && local:
+		u.Scheme = "http"
+	case u.Scheme == "http" && !local:
+		return "", errors.New("the portal's address must start with https://, as http:// would show your token to the network")
+	}
+	return Server(u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), ":"+defaultPorts[u.Scheme])), nil
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
+}
