@@ -7,25 +7,38 @@ import (
 	"encoding/hex"
 	"io/fs"
 	"sync"
+	"testing/fstest"
 )
 
-// Files are served under Prefix.
-//
-//go:embed app.css app.js icon.svg
-var Files embed.FS
+//go:embed css js icon.svg
+var sources embed.FS
+
+// Files are served under Prefix. The stylesheet and the script are each one
+// folder's files, joined in the order of their names.
+var Files = fstest.MapFS{
+	"app.css":  {Data: join("css/*.css")},
+	"app.js":   {Data: join("js/*.js")},
+	"icon.svg": {Data: join("icon.svg")},
+}
 
 // Prefix is the path under which the files are served.
 const Prefix = "/static/"
 
+func join(patterns ...string) (joined []byte) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(sources, pattern) // The patterns are valid and the files are compiled in.
+		for _, name := range names {
+			content, _ := sources.ReadFile(name)
+			joined = append(append(joined, content...), '\n')
+		}
+	}
+	return joined
+}
+
 // Version changes whenever any of the files does.
 var Version = sync.OnceValue(func() string {
-	sum := sha256.New()
-	names, _ := fs.Glob(Files, "*") // The pattern is valid and the files are compiled in.
-	for _, name := range names {
-		content, _ := Files.ReadFile(name)
-		sum.Write(content)
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:6])
+	sum := sha256.Sum256(join("*/*", "*.*"))
+	return hex.EncodeToString(sum[:6])
 })
 
 // URL is an address for the file that browsers may cache for ever.

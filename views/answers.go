@@ -35,7 +35,8 @@ func (p RequestPage) answers() []answer {
 	for _, f := range withUnknown(fields, both) {
 		line := answer{field: f, value: now[f.Name], before: r.PreviousInputs[f.Name]}
 		line.changed = r.Action == portal.Update && !reflect.DeepEqual(line.value, line.before)
-		if line.value == nil && !line.changed && (f.OneOf != "" || f.Advanced || !f.When.Holds(now)) {
+		// A blank is worth a line only to someone who could fill it in.
+		if isBlank(line.value) && !line.changed && (!p.editable() || f.OneOf != "" || f.Advanced || !f.When.Holds(now)) {
 			continue
 		}
 		if p.editable() {

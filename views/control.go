@@ -178,7 +178,7 @@ func (c *Control) height() int {
 	if c.Widget == Lines {
 		least = 2
 	} else if c.Field.Code {
-		least = 8
+		least = 5
 	}
 	return min(max(least, strings.Count(c.Value(), "\n")+1), 24)
 }

@@ -242,9 +242,9 @@ func resend(p ErrorPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(capitalised(strings.TrimPrefix(strings.TrimPrefix(name, KeyPrefix), AnswersName+".")))
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(postedLabel(name))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `error.templ`, Line: 48, Col: 97}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `error.templ`, Line: 48, Col: 29}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {
@@ -275,6 +275,12 @@ func resend(p ErrorPage) templ.Component {
 		}
 		return nil
 	})
+}
+
+// postedLabel makes do with a control's name, as the template may be what failed.
+func postedLabel(name string) string {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, KeyPrefix), AnswersName+".")
+	return capitalised(strings.NewReplacer("_", " ", ".", " › ").Replace(name))
 }
 
 // resendLabel names a decision, so that nobody repeats one unawares.

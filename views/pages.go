@@ -8,29 +8,6 @@ import (
 	"countersign/portal"
 )
 
-// Section is an entry of the main navigation.
-type Section string
-
-// The sections, by their paths.
-const (
-	CatalogSection   Section = "/"
-	RequestsSection  Section = "/requests"
-	ApprovalsSection Section = "/approvals"
-)
-
-// Frame is what surrounds every page.
-type Frame struct {
-	// Actor is nil when nobody is signed in.
-	Actor   *portal.Actor
-	Section Section
-	// Awaiting counts the requests that wait for the actor's approval.
-	Awaiting int
-	// Accounts are the demo's, to switch between.
-	Accounts []portal.Actor
-	// Here is the page's own address, to come back to.
-	Here string
-}
-
 // SignInPage offers the demo's accounts.
 type SignInPage struct {
 	Frame

@@ -324,7 +324,7 @@ func outstanding(p FormPage) templ.Component {
 			}
 		}
 		if blank := p.Form.troubled(false); len(blank) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p class=\"to-do\">Still to answer: ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<p class=\"to-do\"><span>Still to answer:</span> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -34,31 +34,17 @@ func TestInABrowser(t *testing.T) {
 	t.Run("a revision is not approved unseen", s.revisionUnderReview)
 	t.Run("an ended session loses nothing", s.endedSession)
 	t.Run("without JavaScript", s.withoutScript)
+	t.Run("by keyboard", s.byKeyboard)
 	t.Run("lists", s.lists)
-}
-
-// inspect checks that the page fits a phone, and takes its pictures.
-func inspect(t *testing.T, tab *Tab, name string) {
-	t.Helper()
-	tab.Prefer("dark")
-	tab.Screenshot(name + "-dark")
-	tab.Prefer("light")
-	tab.Screenshot(name)
-	tab.Resize(390, 844)
-	if over := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
-		t.Errorf("%s is %d px too wide for a phone", name, over)
-	}
-	tab.Screenshot(name + "-phone")
-	tab.Resize(1360, 900)
 }
 
 func (s stage) firstVisit(t *testing.T) {
 	tab := s.browser.Open(t, s.URL)
 	tab.Go("/approvals")
-	inspect(t, tab, "sign-in")
+	tab.Inspect("sign-in")
 	tab.Follow(Button("dev2"))
 	tab.AwaitText("#results", "Nothing is waiting for you")
-	inspect(t, tab, "queue-empty")
+	tab.Inspect("queue-empty")
 
 	tab.Go("/")
 	tab.Press("\t")
@@ -66,18 +52,18 @@ func (s stage) firstVisit(t *testing.T) {
 		t.Errorf("the first Tab reaches %q", focused)
 	}
 	tab.Click("#account-toggle")
-	inspect(t, tab, "catalog")
+	tab.Inspect("catalog")
 	tab.Type(Field("q"), "fifo")
 	tab.Await(`document.querySelectorAll(".templates li").length === 1 && location.search === "?q=fifo"`)
 	tab.Follow(".templates a")
-	inspect(t, tab, "form-new")
+	tab.Inspect("form-new")
 
 	tab.Click("#account-toggle")
 	tab.Follow("#switch-secops2")
 	tab.AwaitText("main", "You cannot request this")
-	inspect(t, tab, "form-no-team")
+	tab.Inspect("form-no-team")
 	tab.Go("/nowhere")
-	inspect(t, tab, "not-found")
+	tab.Inspect("not-found")
 }
 
 func fillQueue(t *testing.T, tab *Tab) {
@@ -97,7 +83,7 @@ func fillRole(t *testing.T, tab *Tab) {
 	tab.Type(Field("in.statements.0.actions"), "*")
 	tab.Type(Field("in.statements.0.resources"), "arn:aws:sqs:eu-west-1:111122223333:order-events")
 	tab.AwaitText("#verdict", "Policy does not allow this")
-	inspect(t, tab, "form-denied")
+	tab.Inspect("form-denied")
 	tab.Type(Field("in.statements.0.actions"), "sqs:ReceiveMessage\nsqs:DeleteMessage")
 	tab.AwaitText("#manifest", "sqs:DeleteMessage")
 
@@ -126,7 +112,7 @@ func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T
 	dev.Await(`!document.querySelector("#verdict .to-do")`)
 	dev.AwaitText("#verdict", "Passes policy")
 	dev.AwaitText("#verdict", "Needs 1 approval from SecOps")
-	inspect(t, dev, "form-"+template)
+	dev.Inspect("form-" + template)
 
 	before := s.Remote.Head("main")
 	dev.Follow("#submit")
@@ -138,7 +124,7 @@ func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T
 	if dev.Has("#approve") {
 		t.Error("the requester is offered approval")
 	}
-	inspect(t, dev, "request-"+template)
+	dev.Inspect("request-" + template)
 	dev.Click(".file:last-of-type summary")
 	dev.Type("#comment", "Half a thou")
 
@@ -146,7 +132,7 @@ func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T
 	reviewer.Follow(fmt.Sprintf("#results a[href=%q]", dev.Path()))
 	reviewer.AwaitText(".diff", name)
 	reviewer.Type("#comment", "Narrow enough. Thank you.")
-	inspect(t, reviewer, "review-"+template)
+	reviewer.Inspect("review-" + template)
 	reviewer.Follow("#approve")
 
 	dev.AwaitText("#request-head", "Merged")
@@ -160,7 +146,7 @@ func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T
 	if Eval[float64](dev, "performance.timeOrigin") != loaded || dev.Text("#comment") != "Half a thought" || !dev.Has(".file:last-of-type table") {
 		t.Errorf("the update disturbed the page; the comment reads %q", dev.Text("#comment"))
 	}
-	inspect(t, dev, "merged-"+template)
+	dev.Inspect("merged-" + template)
 }
 
 func (s stage) errorsWait(t *testing.T) {
@@ -179,7 +165,7 @@ func (s stage) errorsWait(t *testing.T) {
 
 	tab.Follow("#submit")
 	tab.Await(`document.activeElement.id === "error-summary" && document.title.startsWith("Error: ")`)
-	inspect(t, tab, "form-errors")
+	tab.Inspect("form-errors")
 	tab.Click("#error-summary li:nth-child(2) a")
 	tab.Press("orders")
 	tab.Await(`document.getElementById("in.database").value === "orders" && !document.getElementById("error:in.database").textContent`)
@@ -222,14 +208,14 @@ func (s stage) revisionUnderReview(t *testing.T) {
 	dev.Follow("#revise")
 	dev.Click(Button("write"))
 	dev.AwaitText("#manifest", "ledger:write")
-	inspect(t, dev, "revise")
+	dev.Inspect("revise")
 	dev.Follow("#submit")
 
 	reviewer.AwaitText("#superseded", "This request has changed")
 	if reviewer.Has("#approve") || reviewer.Text(Field("digest")) != digest || strings.Contains(reviewer.Text("main"), "ledger:write") {
 		t.Error("the new revision was swapped in under the reviewer")
 	}
-	inspect(t, reviewer, "superseded")
+	reviewer.Inspect("superseded")
 	reviewer.Follow("#load")
 	reviewer.AwaitText(".diff", "ledger:write")
 	if comment := reviewer.Text("#comment"); comment != "Read-only is fine." {
@@ -238,7 +224,7 @@ func (s stage) revisionUnderReview(t *testing.T) {
 	reviewer.Type("#comment", "Reports need no write access.")
 	reviewer.Follow("#request-changes")
 	dev.AwaitText("#request-head", "Changes requested")
-	inspect(t, dev, "changes-requested")
+	dev.Inspect("changes-requested")
 }
 
 func (s stage) endedSession(t *testing.T) {
@@ -249,7 +235,7 @@ func (s stage) endedSession(t *testing.T) {
 	tab.Await(`fetch("/sign-out", {method: "POST"}).then(() => window.out = true), window.out`)
 	tab.Follow("#submit")
 	tab.AwaitText("main", "Typed before lunch.")
-	inspect(t, tab, "signed-out")
+	tab.Inspect("signed-out")
 }
 
 func (s stage) withoutScript(t *testing.T) {
@@ -271,7 +257,7 @@ func (s stage) withoutScript(t *testing.T) {
 		t.Fatal("Enter did more than preview")
 	}
 	dev.Follow(Button("remove:in.statements.0"))
-	inspect(t, dev, "form-no-script")
+	dev.Inspect("form-no-script")
 	dev.Follow("#submit")
 
 	reviewer.Go(dev.Path())
@@ -288,6 +274,28 @@ func (s stage) withoutScript(t *testing.T) {
 	}
 }
 
+func (s stage) byKeyboard(t *testing.T) {
+	dev, reviewer := s.as(t, "dev1"), s.as(t, "secops2")
+	dev.TabTo(`a[href="/templates/aws-sqs-queue"]`)
+	dev.Press("\n")
+	dev.Await(`document.getElementById("submit")`)
+	dev.TabTo(Field("in.name"))
+	dev.Press("no-mouse")
+	dev.TabTo(Field("in.dead_letter"))
+	dev.Press(" \t7")
+	dev.TabTo(Field("reason"))
+	dev.Press("Typed.")
+	dev.AwaitText("#verdict", "delivery 7 fails")
+	dev.TabTo("#submit")
+	dev.Press("\n")
+	dev.AwaitText("#request-head", "no-mouse")
+
+	reviewer.Go(dev.Path())
+	reviewer.TabTo("#approve")
+	reviewer.Press("\n")
+	dev.AwaitText("#request-head", "Merged")
+}
+
 func (s stage) lists(t *testing.T) {
 	tab := s.as(t, "secops1")
 	tab.Go("/templates/aws-iam-role")
@@ -298,10 +306,10 @@ func (s stage) lists(t *testing.T) {
 	tab.Type(Field("reason"), "Our payment partner reads settlement files.")
 	tab.Follow("#submit")
 	tab.AwaitText("#overview", "012345670123")
-	inspect(t, tab, "request-two-approvals")
+	tab.Inspect("request-two-approvals")
 
 	tab.Go("/requests")
-	inspect(t, tab, "team-requests")
+	tab.Inspect("team-requests")
 	tab.Type(Field("q"), "no-such-name")
 	tab.AwaitText("#results", "No request matches")
 	if tab.Path() != "/requests?q=no-such-name" {
@@ -310,5 +318,5 @@ func (s stage) lists(t *testing.T) {
 	reviewer := s.as(t, "secops2")
 	reviewer.Go("/approvals")
 	reviewer.AwaitText("#results", "partner-reader")
-	inspect(t, reviewer, "queue")
+	reviewer.Inspect("queue")
 }

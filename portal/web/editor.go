@@ -87,12 +87,15 @@ func report(f *form.Form, page *views.FormPage, err error) {
 	for i, denial := range denials {
 		denied[i] = catalog.FieldError{Field: denial.Field, Message: views.DenialText(denial)}
 	}
+	_, badAnswers := page.Template.Check(f.Inputs)
 	for _, e := range fields {
-		if !slices.Contains(denied, e) {
-			f.Report(e, false)
+		if slices.Contains(badAnswers, e) {
+			f.Report(e, form.FromAnswers)
+		} else if !slices.Contains(denied, e) {
+			f.Report(e, form.FromRequest)
 		}
 	}
 	for _, e := range denied {
-		f.Report(e, true)
+		f.Report(e, form.FromPolicy)
 	}
 }

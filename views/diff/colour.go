@@ -58,7 +58,7 @@ func blockScalars(lines []string) []bool {
 	literal := make([]bool, len(lines))
 	parent := -1
 	for i, line := range lines {
-		indent := len(line) - len(strings.TrimLeft(line, " "))
+		indent := indentOf(line)
 		if literal[i] = parent >= 0 && (indent > parent || strings.TrimSpace(line) == ""); literal[i] {
 			continue
 		}

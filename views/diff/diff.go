@@ -26,6 +26,8 @@ type Line struct {
 	// Old and New are its numbers, or 0 on a side that lacks it.
 	Old, New int
 	Spans    []Span
+	// Indent counts the spaces that its text starts with.
+	Indent int
 	// Unterminated marks a file's last line if no newline ends it.
 	Unterminated bool
 	// Skipped counts the lines of a Gap.
@@ -104,8 +106,10 @@ func newSide(content string) side {
 
 func (s side) line(kind Kind, i int, changed []stretch) Line {
 	text, terminated := strings.CutSuffix(s.lines[i], "\n")
-	return Line{Kind: kind, Spans: mark(colour(text, s.literal[i]), changed), Unterminated: !terminated}
+	return Line{Kind: kind, Spans: mark(colour(text, s.literal[i]), changed), Indent: indentOf(text), Unterminated: !terminated}
 }
+
+func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " ")) }
 
 // stretch is a range of a line's bytes.
 type stretch struct{ start, end int }

@@ -33,6 +33,9 @@ func TestLinesAddUpToBothFiles(t *testing.T) {
 	for range 1000 {
 		head, tail := some(), some()
 		before, after := head+some()+tail, head+some()+tail
+		if before == after {
+			continue // All of it would be one gap.
+		}
 		var old, now string
 		for _, line := range diff.Lines(before, after, 1000) {
 			whole := text(line, every)

@@ -3,8 +3,6 @@ package browsertest
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -129,6 +127,19 @@ func (tab *Tab) Press(keys string) {
 	run(tab, "typing", chromedp.KeyEvent(strings.ReplaceAll(keys, "\n", "\r")))
 }
 
+// TabTo presses Tab until an element has the focus, and checks that the focus shows.
+func (tab *Tab) TabTo(selector string) {
+	tab.t.Helper()
+	for range 100 {
+		tab.Press("\t")
+		if Eval[bool](tab, fmt.Sprintf("document.activeElement.matches(%q)", selector)) {
+			tab.Await(`[null, "::after"].some(part => getComputedStyle(document.activeElement, part).outlineStyle !== "none")`)
+			return
+		}
+	}
+	tab.t.Fatalf("Tab never reaches %s", selector)
+}
+
 // Text returns what an element shows or, for a field, what it holds.
 func (tab *Tab) Text(selector string) string {
 	tab.t.Helper()
@@ -161,22 +172,7 @@ func (tab *Tab) Await(condition string) {
 			return
 		}
 	}
-	tab.t.Fatalf("never true: %s\nThe page reads:\n%s", condition, tab.Text("body"))
-}
-
-// Resize sets the size of the window.
-func (tab *Tab) Resize(width, height int64) {
-	tab.t.Helper()
-	run(tab, "resizing", chromedp.EmulateViewport(width, height))
-}
-
-// Prefer sets the colour scheme: "light" or "dark".
-func (tab *Tab) Prefer(scheme string) {
-	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}},
-	})
-	tab.check("setting the colour scheme", err)
+	tab.t.Fatalf("never true: %s\nThe page reads:\n%.2000s", condition, tab.Text("body"))
 }
 
 // DisableScripts keeps the site's script from running.
@@ -184,20 +180,4 @@ func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
 	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	tab.check("disabling scripts", err)
-}
-
-// Screenshot saves the whole page as NAME.png, if COUNTERSIGN_SCREENSHOTS names a folder.
-func (tab *Tab) Screenshot(name string) {
-	tab.t.Helper()
-	folder := os.Getenv("COUNTERSIGN_SCREENSHOTS")
-	if folder == "" {
-		return
-	}
-	// A window as tall as the page puts its sticky parts where they belong.
-	size := Eval[[]int64](tab, "scrollTo(0, 0), [innerWidth, innerHeight, document.documentElement.scrollHeight]")
-	tab.Resize(size[0], size[2])
-	image := run(tab, "taking a screenshot", chromedp.CaptureScreenshot())
-	tab.Resize(size[0], size[1])
-	tab.check("making the folder", os.MkdirAll(folder, 0o755))
-	tab.check("saving the screenshot", os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644))
 }

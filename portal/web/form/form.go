@@ -57,11 +57,6 @@ func Read(spec Spec, posted url.Values) (*Form, error) {
 	f.Environment = r.placement("environment", "Environment", spec.Environments, spec.Placed)
 	f.Reason, _ = r.control(reasonField, "reason", "", nil)
 	f.locate(answers, "", r.blank)
-	for _, c := range []*views.Control{f.Team, f.Environment, f.Reason} {
-		if _, shadowed := f.places[c.Name]; !shadowed {
-			f.places[c.Name] = place{control: c}
-		}
-	}
 	return f, nil
 }
 
@@ -135,25 +130,57 @@ func join(path, name string) string {
 	return path + "." + name
 }
 
+// Source is who found an error. A template may have an input called team, environment
+// or reason, and only the source tells its errors from those of the request's own fields.
+type Source int
+
+const (
+	// FromAnswers is the template, which judges only its inputs.
+	FromAnswers Source = iota
+	// FromRequest is the portal.
+	FromRequest
+	// FromPolicy may mean either, so its denial stands beside both.
+	FromPolicy
+)
+
 // Report shows an error beside its control or, failing that, beside the nearest one around it.
-func (f *Form) Report(e catalog.FieldError, denial bool) {
-	for path := e.Field; path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
-		at, found := f.places[path]
-		if !found {
-			continue
+func (f *Form) Report(e catalog.FieldError, source Source) {
+	var places []place
+	for _, own := range []*views.Control{f.Team, f.Environment, f.Reason} {
+		if own.Name == e.Field && source != FromAnswers {
+			places = append(places, place{control: own})
 		}
-		c := at.control
-		if at.line > 0 && strings.Contains(strings.TrimSpace(c.Value()), "\n") {
-			e.Message = fmt.Sprintf("Line %d: %s", at.line, e.Message)
-		}
-		c.Errors = append(c.Errors, e.Message)
-		c.Answered = c.Answered || denial || c.Value() != ""
-		if denial {
-			c.Denials++
-		}
-		return
 	}
-	f.Errors = append(f.Errors, e.Message)
+	if at, found := f.nearest(e.Field); found && (places == nil || source == FromPolicy) {
+		places = append(places, at)
+	}
+	for _, at := range places {
+		at.show(e.Message, source == FromPolicy)
+	}
+	if places == nil {
+		f.Errors = append(f.Errors, e.Message)
+	}
+}
+
+func (f *Form) nearest(path string) (place, bool) {
+	for ; path != ""; path = path[:max(0, strings.LastIndexAny(path, ".["))] {
+		if at, found := f.places[path]; found {
+			return at, true
+		}
+	}
+	return place{}, false
+}
+
+func (at place) show(message string, denial bool) {
+	c := at.control
+	if at.line > 0 && strings.Contains(strings.TrimSpace(c.Value()), "\n") {
+		message = fmt.Sprintf("Line %d: %s", at.line, message)
+	}
+	c.Errors = append(c.Errors, message)
+	c.Answered = c.Answered || denial || c.Value() != ""
+	if denial {
+		c.Denials++
+	}
 }
 
 // HasErrors reports whether any control that applies has an error. Straight

@@ -38,7 +38,7 @@ func post(t *testing.T, changes url.Values) (*form.Form, catalog.Answers) {
 	}
 	checked, problems := template.Check(f.Inputs)
 	for _, problem := range problems {
-		f.Report(problem, false)
+		f.Report(problem, form.FromAnswers)
 	}
 	return f, checked
 }
@@ -126,8 +126,8 @@ func TestErrorsStandBesideWhatCausedThem(t *testing.T) {
 
 func TestAnErrorWithNoControlIsStillShown(t *testing.T) {
 	f, _ := post(t, nil)
-	f.Report(catalog.FieldError{Field: "notes.Statement[0].Action", Message: "inside"}, true)
-	f.Report(catalog.FieldError{Field: "gone[2]", Message: "nowhere"}, false)
+	f.Report(catalog.FieldError{Field: "notes.Statement[0].Action", Message: "inside"}, form.FromPolicy)
+	f.Report(catalog.FieldError{Field: "gone[2]", Message: "nowhere"}, form.FromRequest)
 	if got := errorsOf(f); got["in.notes"] != "inside" || !slices.Equal(f.Errors, []string{"nowhere"}) {
 		t.Errorf("errors are %v and %v", got, f.Errors)
 	}

@@ -1,0 +1,129 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"countersign/portal"
+	"countersign/portal/portaltest"
+	"countersign/portal/web/webtest"
+	"countersign/views"
+)
+
+func TestPostsFromAnotherSiteAreRefused(t *testing.T) {
+	site := webtest.New(t)
+	r := site.Submit(portaltest.Dev1, portaltest.Queue("orders"))
+	for _, header := range [][2]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://elsewhere.example"}, {"Origin", "null"}} {
+		v := site.As(t, "secops1")
+		v.Header.Set(header[0], header[1])
+		request := v.Get(views.RequestURL(r.ID))
+		for _, refused := range []*webtest.Page{
+			request.Press("approve", nil), request.Press("cancel", nil), request.Press("sign-out", nil), request.Press("switch-admin", nil),
+			v.Get(queueForm).Press("submit", queueAnswers("other")), v.Get(views.ReviseURL(r.ID)).Press("submit", queueAnswers("other")),
+		} {
+			if refused.Is(http.StatusForbidden).Says("main", "another site"); refused.Has("resend") || refused.Header.Get("Set-Cookie") != "" {
+				t.Errorf("with %v, the form is offered again or the session changes", header)
+			}
+		}
+	}
+	if now := site.Request(r.ID); len(now.Timeline) != len(r.Timeline) || requestCount(t, site) != 1 {
+		t.Errorf("something changed: %+v", now.Timeline)
+	}
+}
+
+func TestABodyOverTheLimitIsRefused(t *testing.T) {
+	site := webtest.New(t)
+	typed := queueAnswers("orders")
+	typed.Set("in.description", strings.Repeat("a", 1<<20))
+	site.As(t, "dev1").Get(queueForm).Press("submit", typed).Is(http.StatusRequestEntityTooLarge).Says("main", "1 MiB")
+	if n := requestCount(t, site); n != 0 {
+		t.Errorf("%d requests were made", n)
+	}
+}
+
+func TestSigningInLeadsOnlyToThisSite(t *testing.T) {
+	v := webtest.New(t).Stranger(t)
+	after := func(next string) string {
+		return v.Post("/sign-in", url.Values{"account": {"dev1"}, "next": {next}}).Location()
+	}
+	for _, next := range []string{
+		"", "https://elsewhere.example/", "//elsewhere.example", `/\elsewhere.example`, "/\t/elsewhere.example", "/%5Celsewhere.example",
+		"javascript:alert(1)", "elsewhere.example", `/a/../\elsewhere.example`, `/a#/../\elsewhere.example`, "/\r\nSet-Cookie: a=b",
+	} {
+		if to := after(next); to != "/" {
+			t.Errorf("%q leads to %q", next, to)
+		}
+	}
+	if next := "/requests?q=a%2Fb&state=open"; after(next) != next {
+		t.Errorf("%q leads to %q", next, after(next))
+	}
+}
+
+func TestPagesForbidInlineCodeAndFraming(t *testing.T) {
+	v := webtest.New(t).As(t, "dev1")
+	for _, path := range []string{"/", "/sign-in", "/nowhere"} {
+		policy := v.Get(path).Header.Get("Content-Security-Policy")
+		if portaltest.Contains(t, policy, "default-src 'none'", "frame-ancestors 'none'"); strings.Contains(policy, "unsafe") {
+			t.Errorf("%s has the policy %s", path, policy)
+		}
+	}
+}
+
+const markup = `"'></textarea></title><script>alert(1)</script><img src=x onerror=alert(1)>&amp;`
+
+// inert fails the test if the page has an element or an attribute that came from text.
+func inert(t *testing.T, page *webtest.Page) *webtest.Page {
+	t.Helper()
+	for n := range page.Root.Descendants() {
+		active := func(a html.Attribute) bool {
+			return strings.HasPrefix(a.Key, "on") || a.Key == "src" && !strings.HasPrefix(a.Val, "/static/") || strings.HasPrefix(a.Val, "javascript:")
+		}
+		if slices.ContainsFunc(n.Attr, active) || n.Type == html.ElementNode && n.Data == "script" && n.FirstChild != nil {
+			t.Errorf("the page has <%s %v>", n.Data, n.Attr)
+		}
+	}
+	return page
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	site := webtest.New(t)
+	dev, reviewer := site.As(t, "dev1"), site.As(t, "secops2")
+	typed := url.Values{"in.name": {markup}, "in.description": {markup}, "in.retention_seconds": {markup}, "environment": {markup}, "reason": {markup}}
+	keeps(t, inert(t, dev.Get(queueForm).Press("submit", typed).Is(http.StatusUnprocessableEntity)), "submit", typed)
+	keeps(t, inert(t, site.Stranger(t).Post(queueForm, typed)), "resend", typed)
+
+	typed = url.Values{"in.name": {"orders"}, "in.description": {markup}, "reason": {markup + "\u202e"}}
+	inert(t, dev.Get(queueForm).Press("preview-button", typed)).Says("manifest", "<script>alert(1)</script>")
+	path := dev.Get(queueForm).Press("submit", typed).Location()
+	page := reviewer.Get(path).Press("request-changes", url.Values{"comment": {markup}}).Follow()
+	inert(t, page).Says("overview", markup+"U+202E").Says("answers", markup).Says("activity", markup).Says("standing", markup)
+	keeps(t, inert(t, dev.Get(path+"/revise")), "submit", typed)
+
+	escaped := url.QueryEscape(markup)
+	for _, path := range []string{"/?q=%&category=%", "/requests?q=%&team=%", "/approvals?state=%", "/templates/%", "/requests/%", "/sign-in?next=/%"} {
+		inert(t, dev.Get(strings.ReplaceAll(path, "%", escaped)))
+	}
+}
+
+func TestAReadmeCannotRunCode(t *testing.T) {
+	inert(t, webtest.New(t, testCatalog(t)).As(t, "dev1").Get("/templates/everything")).Says("main", "Some bold text")
+}
+
+func TestAnotherTeamCannotActOnARequest(t *testing.T) {
+	site := webtest.New(t)
+	r := site.Submit(portaltest.Dev1, portaltest.Queue("orders"))
+	v := site.As(t, "dev2")
+	for _, op := range []string{"cancel", "retry", "comment", "approve", "reject", "withdraw", "load"} {
+		typed := url.Values{"op": {op}, "digest": {r.Digest}, "comment": {"Mine."}}
+		keeps(t, v.Post(views.RequestURL(r.ID), typed).Is(http.StatusNotFound), "resend", typed)
+	}
+	v.Post(views.ReviseURL(r.ID), url.Values{"op": {"submit"}, "revision": {"1"}, "in.name": {"other"}, "reason": {"Mine."}}).Is(http.StatusNotFound)
+	if now := site.Request(r.ID); now.State != portal.Open || len(now.Timeline) != len(r.Timeline) {
+		t.Errorf("it is %s after %+v", now.State, now.Timeline)
+	}
+}

@@ -1,0 +1,73 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+
+	"countersign/portal"
+	"countersign/portal/portaltest"
+	"countersign/portal/web/webtest"
+	"countersign/views"
+)
+
+func TestAnApprovalFromAStalePageIsRefused(t *testing.T) {
+	site := webtest.New(t)
+	r := site.Submit(portaltest.Dev1, portaltest.Role("worker", "sqs:ReceiveMessage", portaltest.QueueARN("orders")))
+	reviewer, typed := site.As(t, "secops2"), url.Values{"comment": {"Reading is fine."}}
+	stale := reviewer.Get(views.RequestURL(r.ID))
+	site.As(t, "dev1").Get(views.ReviseURL(r.ID)).Press("submit", url.Values{"in.statements.0.actions": {"sqs:SendMessage"}}).Is(http.StatusSeeOther)
+
+	if update := reviewer.Get(stale.Attribute("request-head", "data-poll")).Says("superseded", "has changed"); update.Has("approve") || update.Has("answers") {
+		t.Error("the old page is sent parts of the new revision")
+	}
+	current := stale.Press("approve", typed).Is(http.StatusConflict).Says("error-summary", "Read it again").Says("answers", "sqs:SendMessage")
+	if keeps(t, current, "approve", typed); portaltest.Count(site.Request(r.ID), portal.EventApproved) != 0 {
+		t.Fatal("the approval counted")
+	}
+	current.Press("approve", nil).Is(http.StatusSeeOther)
+	landed := site.Await(r.ID, portal.Merged).Landed
+	reviewer.Get(views.RequestURL(r.ID)).Says("landed", landed.Short()).Says("activity", "Reading is fine.").Says("request-head", "1 comment")
+}
+
+func TestARefusedActionKeepsItsComment(t *testing.T) {
+	site := webtest.New(t)
+	r := site.Submit(portaltest.SecOps1, portaltest.Queue("orders"))
+	path := views.RequestURL(r.ID)
+	author, reviewer := site.As(t, "secops1").Get(path), site.As(t, "secops2").Get(path)
+	typed, secret := url.Values{"comment": {"\nLooks fine."}}, url.Values{"comment": {madeUpKey}}
+
+	own := author.Press("add-comment", overtyped(typed, "op", "approve")).Is(http.StatusForbidden).Says("error-summary", "someone else must review")
+	keeps(t, own, "add-comment", typed)
+	keeps(t, reviewer.Press("approve", secret).Is(http.StatusUnprocessableEntity).Says("comment-error", "credential"), "approve", secret)
+	reviewer.Press("add-comment", nil).Is(http.StatusUnprocessableEntity).Says("comment-error", "Write a comment")
+
+	keeps(t, author.Press("cancel", typed).Is(http.StatusOK).Says("request-head", "Cancelled"), "add-comment", typed)
+	keeps(t, reviewer.Press("approve", typed).Is(http.StatusConflict).Says("error-summary", "cancelled"), "add-comment", typed)
+	if n := portaltest.Count(site.Request(r.ID), portal.EventApproved); n != 0 {
+		t.Errorf("it has %d approvals", n)
+	}
+}
+
+func TestAReviewersObjectionLeadsThePage(t *testing.T) {
+	site := webtest.New(t)
+	id := site.Submit(portaltest.Dev1, portaltest.Queue("orders")).ID
+	dev := site.As(t, "dev1")
+	page := site.As(t, "secops2").Get(views.RequestURL(id)).Press("request-changes", url.Values{"comment": {"Add a dead-letter queue."}}).Follow()
+	dev.Get(views.RequestURL(id)).Says("standing", "secops2 wrote", "Add a dead-letter queue.")
+	dev.Get(views.ReviseURL(id)).Says("main", "Add a dead-letter queue.")
+
+	page = page.Press("withdraw", nil).Follow().Says("request-head", "In review")
+	page.Press("reject", url.Values{"comment": {"Use the shared queue."}}).Follow().Says("standing", "rejected", "Use the shared queue.")
+}
+
+func TestAnUnchangedPollSendsNothing(t *testing.T) {
+	site := webtest.New(t)
+	v := site.As(t, "dev1")
+	page := v.Get(views.RequestURL(site.Submit(portaltest.Dev1, portaltest.Queue("orders")).ID))
+	poll := page.Attribute("request-head", "data-poll")
+	v.Header.Set("If-None-Match", v.Get(poll).Is(http.StatusOK).Header.Get("ETag"))
+	v.Get(poll).Is(http.StatusNotModified)
+	page.Press("add-comment", url.Values{"comment": {"Any news?"}}).Is(http.StatusSeeOther)
+	v.Get(poll).Is(http.StatusOK).Says("activity", "Any news?")
+}

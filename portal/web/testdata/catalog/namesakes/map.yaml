@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ${{ inputs.name }}
+  namespace: ${{ team.namespace }}
+data:
+  team: ${{ inputs.team }}

@@ -1,0 +1,87 @@
+// Package webtest visits the pages as a browser without JavaScript would, in process.
+package webtest
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal/auth"
+	"countersign/portal/portaltest"
+	"countersign/portal/web"
+)
+
+// Site is the pages over a running portal, with the demo's accounts.
+type Site struct {
+	*portaltest.World
+	handler http.Handler
+}
+
+// New starts a portal and its pages.
+func New(t testing.TB, setUp ...func(*portaltest.World)) *Site {
+	t.Helper()
+	world := portaltest.New(t, setUp...)
+	accounts := auth.NewAccounts(world.Portal, portaltest.Actors)
+	gin.SetMode(gin.ReleaseMode)
+	router := gin.New()
+	web.Register(router, web.Options{Portal: world.Portal, Auth: accounts, Accounts: accounts, Log: world.Options.Log})
+	return &Site{world, router}
+}
+
+// Visitor is one browser. It follows no redirects.
+type Visitor struct {
+	// Header goes with each of its requests.
+	Header http.Header
+
+	t    testing.TB
+	site *Site
+}
+
+// Stranger is a browser that has not signed in.
+func (s *Site) Stranger(t testing.TB) *Visitor { return &Visitor{Header: http.Header{}, t: t, site: s} }
+
+// As is a browser that has signed in as one of the demo's accounts.
+func (s *Site) As(t testing.TB, account string) *Visitor {
+	t.Helper()
+	v := s.Stranger(t)
+	v.SignIn(account)
+	return v
+}
+
+// SignIn starts a new session.
+func (v *Visitor) SignIn(account string) {
+	v.t.Helper()
+	page := v.Post("/sign-in", url.Values{"account": {account}}).Is(http.StatusSeeOther)
+	for _, line := range page.Header.Values("Set-Cookie") {
+		pair, _, _ := strings.Cut(line, ";")
+		v.Header.Set("Cookie", pair)
+	}
+}
+
+// Get loads a page.
+func (v *Visitor) Get(path string) *Page {
+	v.t.Helper()
+	return v.send(http.MethodGet, path, "")
+}
+
+// Post sends these values as a form.
+func (v *Visitor) Post(path string, values url.Values) *Page {
+	v.t.Helper()
+	return v.send(http.MethodPost, path, values.Encode())
+}
+
+func (v *Visitor) send(method, path, body string) *Page {
+	v.t.Helper()
+	request := httptest.NewRequestWithContext(v.t.Context(), method, path, strings.NewReader(body))
+	request.Header = v.Header.Clone()
+	if method == http.MethodPost {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	response := httptest.NewRecorder()
+	v.site.handler.ServeHTTP(response, request)
+	return newPage(v, method+" "+path, response)
+}

@@ -1,0 +1,107 @@
+// The request form: its preview, its errors and its rows.
+
+function answerOf(form, name) {
+  const locked = byId(name)?.dataset.value;
+  if (locked !== undefined) return locked;
+  const input = form.elements.namedItem(name);
+  return input.type === "checkbox" ? String(input.checked) : input.value;
+}
+
+function applies(form, field) {
+  const { when, whenValues } = field.dataset;
+  return !when || (JSON.parse(whenValues).includes(answerOf(form, when)) && applies(form, byId(`field:${when}`)));
+}
+
+// showErrors holds back an error while its field is being typed in, or has not been reached.
+function showErrors(form, parts) {
+  const errors = new Map(all("[data-error-for]", parts).map((error) => [error.dataset.errorFor, error]));
+  for (const field of all(".field", form)) {
+    const name = field.id.replace("field:", "");
+    const error = errors.get(name);
+    const reached = error && ("answered" in error.dataset || "edited" in field.dataset);
+    const shown = error && (field.classList.contains("invalid") || (reached && !field.contains(document.activeElement)));
+    setProblem(name, shown ? error.textContent : "");
+  }
+}
+
+function setProblem(name, text) {
+  setText(byId(`error:${name}`), text);
+  byId(`field:${name}`).classList.toggle("invalid", text !== "");
+  if (byId(name).matches("input, select, textarea")) byId(name).ariaInvalid = text ? "true" : null;
+}
+
+// showPreview keeps the last manifest, marked as such, while the answers make none.
+function showPreview(parts) {
+  const manifest = byId("manifest");
+  const next = parts.getElementById("manifest");
+  const before = new Set(all(".line code", manifest).map((line) => line.textContent));
+  const stale = "pending" in next.dataset && before.size > 0;
+  manifest.classList.toggle("stale", stale);
+  if (stale) next.remove();
+  update(parts);
+  if (before.size === 0) return;
+  for (const line of all(".line code", manifest)) {
+    if (!before.has(line.textContent)) line.parentElement.classList.add("fresh");
+  }
+}
+
+function renumber(rows) {
+  [...rows.children].forEach((row, i) => setText(row.querySelector("[data-position]"), String(i + 1)));
+}
+
+// addRow takes only the new row from the server's page, so nothing typed meanwhile is lost.
+async function addRow(form, list) {
+  const body = encode(form);
+  body.set("op", `add:${list}`);
+  const result = await load(form.action, { method: "POST", body });
+  const rows = byId(`rows:${list}`);
+  if (!result || !rows) return;
+  const row = result.parts.getElementById(rows.id).lastElementChild;
+  if (byId(row.id)) return setProblem(list, result.parts.getElementById(`error:${list}`).textContent);
+  rows.append(row);
+  renumber(rows);
+  row.querySelector("input:not([type=hidden]), select, textarea")?.focus();
+}
+
+function removeRow(name) {
+  const row = byId(`row:${name}`);
+  const rows = row.parentElement;
+  row.remove();
+  renumber(rows);
+  rows.nextElementSibling.focus();
+}
+
+function enhance(form) {
+  const next = latest();
+  const preview = debounce(async () => {
+    const result = await next(`${form.action}?fragment=1`, { method: "POST", body: encode(form) });
+    if (!result) return;
+    showErrors(form, result.parts);
+    showPreview(result.parts);
+  });
+  const showWhatApplies = () => {
+    for (const field of all("[data-when]", form)) field.toggleAttribute("data-ignored", !applies(form, field));
+  };
+
+  form.addEventListener("input", (event) => {
+    for (let field = event.target.closest(".field"); field; field = field.parentElement.closest(".field")) {
+      field.dataset.edited = "";
+    }
+    showWhatApplies();
+    preview();
+  });
+  form.addEventListener("focusout", (event) => event.target.closest("[data-edited]") && preview());
+  form.addEventListener("submit", async (event) => {
+    const [op, target] = event.submitter.value.split(":");
+    if (op === "submit") return;
+    event.preventDefault();
+    if (op === "add") await addRow(form, target);
+    if (op === "remove") removeRow(target);
+    preview();
+  });
+  // Going back to the page restores its answers, but not what followed from them.
+  addEventListener("pageshow", () => {
+    showWhatApplies();
+    if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") preview();
+  });
+}
