@@ -10,6 +10,7 @@ const (
 	CatalogSection   Section = "/"
 	RequestsSection  Section = "/requests"
 	ApprovalsSection Section = "/approvals"
+	AdminSection     Section = "/admin"
 )
 
 // Frame is what surrounds every page.
@@ -38,5 +39,6 @@ func (f Frame) navigation() []navigationEntry {
 		{section: CatalogSection, label: "Catalog", shown: true},
 		{section: RequestsSection, label: "Team requests", shown: len(f.Actor.Teams) > 0},
 		{section: ApprovalsSection, label: "Approvals", shown: true, waiting: f.Awaiting},
+		{section: AdminSection, label: "Admin", shown: f.Actor.Admin},
 	}
 }

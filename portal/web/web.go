@@ -5,6 +5,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
@@ -28,6 +29,8 @@ type Options struct {
 	// Accounts adds the demo's sign-in page. It is nil where an identity provider serves /sign-in.
 	Accounts *auth.Accounts
 	Log      *slog.Logger
+	// Checks gives the admin page its findings. It may be nil.
+	Checks func(context.Context) []views.Check
 }
 
 type site struct{ Options }
@@ -51,6 +54,8 @@ func Register(router *gin.Engine, options Options) {
 	pages.POST("/requests/:id", s.signedIn(s.act))
 	pages.GET("/requests/:id/revise", s.signedIn(s.revise))
 	pages.POST("/requests/:id/revise", s.signedIn(s.revise))
+	pages.GET("/admin", s.signedIn(s.admin))
+	pages.POST("/admin", s.signedIn(s.retryJob))
 }
 
 // signedIn runs a handler as the session's actor, and turns what it returns into an error page.

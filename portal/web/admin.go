@@ -1,0 +1,38 @@
+package web
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/views"
+)
+
+// admin asks for the jobs first: the portal refuses that to all but admins, so nobody else sets off the checks.
+func (s *site) admin(c *gin.Context, a portal.Actor) error {
+	jobs, err := s.Portal.StuckJobs(c.Request.Context(), a)
+	if err != nil {
+		return err
+	}
+	page := views.AdminPage{Frame: s.frame(c, a, views.AdminSection), Jobs: jobs, Retried: c.Query("retried") != ""}
+	if wantsFragment(c) {
+		return render(c, http.StatusOK, views.StuckJobs(page))
+	}
+	if s.Checks != nil {
+		page.Checks = s.Checks(c.Request.Context())
+	}
+	return render(c, http.StatusOK, views.Admin(page))
+}
+
+func (s *site) retryJob(c *gin.Context, a portal.Actor) error {
+	id, err := strconv.ParseInt(c.PostForm("job"), 10, 64)
+	if err != nil {
+		return errUnreadable
+	}
+	if err := s.Portal.RetryJob(c.Request.Context(), a, id); err != nil {
+		return err
+	}
+	return redirect(c, string(views.AdminSection)+"?retried=1")
+}
