@@ -138,16 +138,15 @@ func inType(t reflect.Type, path ast.Ref) bool {
 	if len(path) == 0 {
 		return true
 	}
-	key, fixed := path[0].Value.(ast.String)
+	_, fixed := path[0].Value.(ast.String)
 	switch {
 	case t.Kind() == reflect.Pointer:
 		return inType(t.Elem(), path)
 	case t.Kind() == reflect.Slice:
 		return !fixed && inType(t.Elem(), path[1:])
 	case t.Kind() == reflect.Struct && fixed:
-		return slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			return name == string(key) && inType(field.Type, path[1:])
+		return slices.ContainsFunc(jsonFields(t), func(field jsonField) bool {
+			return field.key.Equal(path[0]) && inType(field.Type, path[1:])
 		})
 	}
 	return t.Kind() == reflect.Struct || t.Kind() == reflect.Map || t.Kind() == reflect.Interface

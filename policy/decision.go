@@ -1,6 +1,10 @@
 package policy
 
-import "slices"
+import (
+	"slices"
+
+	"countersign/policy/access"
+)
 
 // SecOps is the approver group that decides when the policy names no other.
 const SecOps = "secops"
@@ -15,11 +19,13 @@ type Decision struct {
 	Approvals []Requirement `json:"approvals"`
 	// Automatic names the operator's rule that approves the request without people.
 	Automatic string `json:"automatic,omitempty"`
+	// Access says what the change grants, whether or not it is denied.
+	Access access.Report `json:"access"`
 }
 
 // Undecided stands in where policy was not asked. It approves nothing, and its lists are empty.
 func Undecided() Decision {
-	return Decision{Deny: []Finding{}, Waived: []Finding{}, Warn: []Finding{}, Approvals: []Requirement{}}
+	return Decision{Deny: []Finding{}, Waived: []Finding{}, Warn: []Finding{}, Approvals: []Requirement{}, Access: new(access.Builder).Report()}
 }
 
 // Require returns the decision with more approvers, folded in as the rules' are.

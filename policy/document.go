@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/util"
-
+	"countersign/policy/access"
 	"countersign/policy/iam"
+	"countersign/policy/manifest"
 )
 
 // InputVersion is input.version. It rises when a field changes its meaning or goes.
@@ -20,8 +19,9 @@ var actions = []string{"create", "import", "update", "delete"}
 type document struct {
 	Version int `json:"version"`
 	facts
-	IAM         iam.Analysis `json:"iam"`
-	Credentials []credential `json:"credentials"`
+	IAM         iam.Analysis  `json:"iam"`
+	Access      access.Report `json:"access"`
+	Credentials []credential  `json:"credentials"`
 }
 
 // facts is Input without its methods.
@@ -35,12 +35,18 @@ func newDocument(in Input) (*document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the input is not JSON: %w", err)
 	}
-	return &document{
-		Version:     InputVersion,
-		facts:       f,
-		IAM:         iam.Analyze(f.Before, f.After, f.Related, f.Variables["account"]),
-		Credentials: orEmpty(slices.Concat(findCredentials("", f.Inputs), findCredentials("reason", f.Reason))),
-	}, nil
+	d := &document{Version: InputVersion, facts: f}
+	d.Credentials = slices.Concat(findCredentials("", f.Inputs), findCredentials("reason", f.Reason))
+	return d, nil
+}
+
+// analyze works out what the change grants.
+func (d *document) analyze() {
+	var report access.Builder
+	before, after := manifest.Resources(d.Before), manifest.Resources(d.After)
+	report.Compare(before, after)
+	d.IAM = iam.Analyze(before, after, manifest.Resources(d.Related), d.Variables["account"], &report)
+	d.Access = report.Report()
 }
 
 // normalize copies the input through JSON, so that the verdict is the same
@@ -51,56 +57,6 @@ func normalize(in Input) (facts, error) {
 	if err != nil {
 		return f, err
 	}
-	if err := (*Input)(&f).UnmarshalJSON(encoded); err != nil {
-		return f, err
-	}
-	for i, author := range f.Authors {
-		f.Authors[i].Teams, f.Authors[i].Groups = orEmpty(author.Teams), orEmpty(author.Groups)
-	}
-	f.Authors, f.Teams, f.Before, f.After = orEmpty(f.Authors), orEmpty(f.Teams), orEmpty(f.Before), orEmpty(f.After)
-	f.Related, f.Destroys, f.References, f.Exceptions = orEmpty(f.Related), orEmpty(f.Destroys), orEmpty(f.References), orEmpty(f.Exceptions)
-	f.Inputs, f.PreviousInputs = orEmptyMap(f.Inputs), orEmptyMap(f.PreviousInputs)
-	f.Variables, f.Inventory.ByTemplate = orEmptyMap(f.Variables), orEmptyMap(f.Inventory.ByTemplate)
-	f.Time = f.Time.UTC()
-	return f, nil
-}
-
-// value converts the document for OPA. The answers and manifests are most of
-// it and already plain JSON values, so they skip a second trip through text.
-func (d *document) value() (ast.Value, error) {
-	typed := *d
-	typed.Inputs, typed.PreviousInputs, typed.Before, typed.After, typed.Related = nil, nil, nil, nil, nil
-	encoded, err := json.Marshal(typed)
-	if err != nil {
-		return nil, err
-	}
-	var fields map[string]any
-	if err := util.UnmarshalJSON(encoded, &fields); err != nil {
-		return nil, err
-	}
-	fields["inputs"], fields["previous_inputs"] = d.Inputs, d.PreviousInputs
-	fields["before"], fields["after"], fields["related"] = plainObjects(d.Before), plainObjects(d.After), plainObjects(d.Related)
-	return ast.InterfaceToValue(fields)
-}
-
-func plainObjects(objects []Object) []any {
-	plain := make([]any, len(objects))
-	for i, object := range objects {
-		plain[i] = map[string]any{"path": object.Path, "body": object.Body}
-	}
-	return plain
-}
-
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
-func orEmptyMap[V any](m map[string]V) map[string]V {
-	if m == nil {
-		return map[string]V{}
-	}
-	return m
+	err = (*Input)(&f).UnmarshalJSON(encoded)
+	return f, err
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -136,16 +137,14 @@ func (e *Engine) Evaluate(ctx context.Context, in Input) (Decision, error) {
 func (e *Engine) evaluate(ctx context.Context, doc *document) (_ Decision, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("OPA panicked: %v", cause)
+			err = fmt.Errorf("evaluation panicked: %v", cause)
 		}
 		if err != nil {
 			err = fmt.Errorf("policy: %w", withoutCredentials(err, doc))
 		}
 	}()
-	input, err := doc.value()
-	if err != nil {
-		return Decision{}, err
-	}
+	doc.analyze()
+	input := toTerm(reflect.ValueOf(doc)).Value
 	var operator, template verdict
 	if err := e.operator.evaluate(ctx, input, &operator); err != nil {
 		return Decision{}, err
@@ -158,8 +157,11 @@ func (e *Engine) evaluate(ctx context.Context, doc *document) (_ Decision, err e
 	if len(doc.Credentials) > 0 {
 		operator.withholdCredentials()
 		template.withholdCredentials()
+		doc.Access.Redact(func(text string) string { return withhold(text, withheld) })
 	}
-	return decide(operator, template, doc.Exceptions), nil
+	decision := decide(operator, template, doc.Exceptions)
+	decision.Access = doc.Access
+	return decision, nil
 }
 
 // withoutCredentials drops a builtin's own words, which may quote its argument.

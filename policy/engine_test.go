@@ -115,7 +115,8 @@ func TestDecisionIsSortedAndFolded(t *testing.T) {
 		approvals := [{"group": "g", "reason": "One."}, {"group": "g", "count": 3, "reason": "Three."}, {"group": "g", "count": 2, "reason": "One."}]`),
 		queueRules("package template\n"+`deny contains {"rule": "b", "message": "m"}`))
 	want := `{"deny":[{"rule":"a","message":"m","field":"","fix":"","waivable":false},{"rule":"b","message":"m","field":"","fix":"","waivable":false}],` +
-		`"waived":[],"warn":[],"approvals":[{"group":"g","count":3,"stage":1,"reason":"Three. One."}]}`
+		`"waived":[],"warn":[],"approvals":[{"group":"g","count":3,"stage":1,"reason":"Three. One."}],` +
+		`"access":{"added":[],"removed":[],"added_groups":[],"removed_groups":[],"added_trust":[],"removed_trust":[],"risks":[],"truncated":false}}`
 	if diff := cmp.Diff(want, string(must(json.Marshal(judged(t, engine, queue()))))); diff != "" {
 		t.Error(diff)
 	}
@@ -155,4 +156,18 @@ func TestParallelEvaluationsKeepTheirOwnInput(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestRulesSeeTheLifetimeAndThePlanOnlyIfThereAreAny(t *testing.T) {
+	engine := loaded(t, rules(`deny contains {"rule": "input", "message": json.marshal(object.filter(input, ["lifetime", "plan", "references"]))}`), nil)
+	in := queue()
+	if got := judged(t, engine, in).Deny[0].Message; got != `{"references":[]}` {
+		t.Errorf("got %s", got)
+	}
+	in.Lifetime, in.Plan, in.References = &Lifetime{"4h", 14400, 2, "retain"}, &Plan{Destroy: 1}, []Reference{{"t", "n", "search", "f", true}}
+	want := `{"lifetime":{"on_expiry":"retain","seconds":14400,"term":2,"ttl":"4h"},"plan":{"add":0,"change":0,"destroy":1,"forget":0,"import":0},` +
+		`"references":[{"field":"f","name":"n","team":"search","template":"t","wildcard":true}]}`
+	if diff := cmp.Diff(want, judged(t, engine, in).Deny[0].Message); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"countersign/policy/iam"
+	"countersign/policy/manifest"
 )
 
 // Input is everything that the rules may know about one request. It survives
@@ -68,7 +68,7 @@ type Author struct {
 }
 
 // Object is one parsed manifest, and the file that holds it.
-type Object = iam.Object
+type Object = manifest.Object
 
 // Lifetime is how long a resource lives, counted from the merge.
 type Lifetime struct {

@@ -11,11 +11,12 @@ denied_risks := {
 	"open_oidc_trust": "Add a StringEquals condition on the provider's sub claim, without wildcards.",
 	"no_boundary": "Ask the platform team to set a permissions boundary in the template or the environment.",
 	"admin_policy": "List the actions and resources that you need instead.",
+	"misspelt_action": "Correct the action. If AWS has added it lately, ask for an exception.",
 }
 
-# Some services, and some roles that are imported, cannot do without these, so
-# an exception may lift them.
-waivable_risks := {"wildcard_resource", "escalation", "no_boundary"}
+# Some services, imported roles and new actions need these, so an exception may
+# lift them.
+waivable_risks := {"wildcard_resource", "escalation", "no_boundary", "misspelt_action"}
 
 deny contains {
 	"rule": "iam.malformed",
@@ -44,19 +45,24 @@ warn contains {
 	"message": iam_message(risk),
 	"field": iam_field(risk),
 	"fix": object.get(risk_advice, risk.code, "Narrow it if you can. Otherwise say in the reason why you need it."),
+	"waivable": risk.code == "unknown_action",
 } if some risk in tolerated_risks
 
-risk_advice := {"removed_deny": "Keep the Deny, or say in the reason why it can go."}
+risk_advice := {
+	"removed_deny": "Keep the Deny, or say in the reason why it can go.",
+	"unknown_action": "Check its spelling in AWS's Service Authorization Reference.",
+	"no_effect": "Add the resource that it needs, or remove the action.",
+}
 
 approvals contains {"group": "secops", "count": 2, "reason": risk.message} if {
 	some risk in tolerated_risks
-	risk.severity != "medium"
+	risk.severity == "high"
 }
 
 approvals contains {"group": "secops", "count": 2, "reason": risk.message} if {
 	some rule in input.exceptions
 	some risk in input.iam.risks
-	risk.code in waivable_risks
+	risk.severity == "high"
 	rule == concat(".", ["iam", risk.code])
 }
 

@@ -92,7 +92,7 @@ test_credentials_are_denied_beside_their_field if {
 }
 
 test_a_delete_is_judged_only_by_its_reason if {
-	old := object.union(risky("escalation", "critical", {}), {"action": "delete", "name": "AWS", "credentials": pasted})
+	old := object.union(risky("escalation", "high", {}), {"action": "delete", "name": "AWS", "credentials": pasted})
 	denied(old) == {["credentials.pasted", "reason"]}
 }
 
@@ -113,7 +113,7 @@ test_iam_findings_point_at_their_answer if {
 		"trusted_account": {"type": "trust", "name": ""},
 		"": {"name": "other"},
 	} {
-		denied(object.union(answers, risky("escalation", "critical", where))) == {["iam.escalation", field]}
+		denied(object.union(answers, risky("escalation", "high", where))) == {["iam.escalation", field]}
 	}
 }
 
@@ -131,7 +131,8 @@ test_iam_in_production_needs_two if {
 test_risks_that_are_not_denied_warn_and_serious_ones_need_two if {
 	warned(risky("pass_role", "high", {})) == {"iam.pass_role"}
 	seats(risky("pass_role", "high", {})) == 2
-	seats(risky("unlisted", "critical", {})) == 2
+	seats(risky("unlisted", "high", {})) == 2
+	seats(object.union(risky("escalation", "high", {}), {"exceptions": ["iam.escalation"]})) == 2
 	seats(risky("any_audience", "medium", {})) == 1
 }
 
@@ -144,7 +145,7 @@ test_trusted_account_needs_no_second_approval if {
 test_import_is_judged_like_a_create_but_keeps_its_name if {
 	denied({"action": "import", "name": "AWS Orders"}) == set()
 	denied({"action": "import", "inventory": {"total": 500}}) == {["quota.exceeded", ""]}
-	denied(object.union(risky("escalation", "critical", {}), {"action": "import"})) == {["iam.escalation", ""]}
+	denied(object.union(risky("escalation", "high", {}), {"action": "import"})) == {["iam.escalation", ""]}
 }
 
 groups(changes) := {needed.group | some needed in verdict(changes).approvals}
@@ -191,9 +192,21 @@ test_lifetime_settings_of_the_wrong_shape_deny if {
 	}
 }
 
-test_authoritative_project_policy_is_denied if {
-	every kind, want in {"IAMPolicy": {["gcp.authoritative_policy", ""]}, "IAMPolicyMember": set()} {
-		body := {"apiVersion": "iam.cnrm.cloud.google.com/v1beta1", "kind": kind, "spec": {"resourceRef": {"kind": "Project"}}}
-		denied({"after": [{"path": "a.yaml", "body": body}]}) == want
-	}
+granting(rule, severity) := {"access": {"risks": [{"rule": rule, "severity": severity, "message": "Risky."}]}}
+
+test_dangerous_grants_are_denied_unless_they_are_being_deleted if {
+	denied(granting("gcp.basic_role", "high")) == {["gcp.basic_role", ""]}
+	denied(object.union(granting("gcp.basic_role", "high"), {"action": "delete"})) == set()
+}
+
+test_other_grants_warn_and_serious_ones_need_two if {
+	warned(granting("sql.grant_option", "high")) == {"sql.grant_option"}
+	seats(granting("sql.grant_option", "high")) == 2
+	seats(granting("network.public", "medium")) == 1
+}
+
+test_a_summary_that_was_cut_warns if warned({"access": {"truncated": true}}) == {"access.too_much"}
+
+test_a_plan_that_destroys_adds_an_approval if {
+	{needed.group | some needed in verdict({"plan": {"destroy": 1}}).approvals; needed.additional} == {"secops"}
 }

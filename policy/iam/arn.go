@@ -13,6 +13,10 @@ type arn struct{ service, region, account, resource string }
 var (
 	policyVariable  = regexp.MustCompile(`\$\{[^}]*\}`)
 	partitionSyntax = regexp.MustCompile(`^aws(?:-[a-z]+)*$`)
+	regionSyntax    = regexp.MustCompile(`^(?:[a-z]+(?:-[a-z]+)+-[0-9]+|(?:[a-z-]+-)?global)$`)
+	ownerSyntax     = regexp.MustCompile(`^(?:[0-9]{12}|aws(?:-[a-z-]+)?|amazon|cloudfront)$`)
+	// s3Types are S3's resources that have a region and an account.
+	s3Types = regexp.MustCompile(`^(?:\*|(?:accesspoint|job|storage-lens|access-grants|async-request)\b)`)
 	// These open every id of their kind (i-0abc, vol-0abc), so they narrow nothing.
 	idPrefix = regexp.MustCompile(`^[a-z]+-(?:0|attach-|rtb-)?`)
 	// These services' ARNs start with the name, where the others have a type first.
@@ -50,6 +54,36 @@ func arnParts(pattern string) []string {
 	return parts
 }
 
+// flaw says how to mend a part that AWS refuses, or that can match nothing. It is empty if there is none.
+func (a arn) flaw() string {
+	fixed := func(part string) bool { return part != "" && !hasWildcard(part) && !strings.Contains(part, "variable") }
+	switch {
+	case a.service == "s3" && (fixed(a.region) || fixed(a.account)) && !s3Types.MatchString(a.resource):
+		return "Leave the region and the account out of a bucket's ARN: arn:aws:s3:::my-bucket."
+	case a.service == "iam" && fixed(a.region):
+		return "Leave the region out of IAM's ARNs: arn:aws:iam::111122223333:role/name."
+	case fixed(a.region) && !regionSyntax.MatchString(a.region):
+		return "Write a region, such as eu-west-1, as its fourth part."
+	case fixed(a.account) && !ownerSyntax.MatchString(a.account):
+		return "Write the account's 12 digits as its fifth part."
+	}
+	return ""
+}
+
+// kind is the pattern without what has no bearing on the actions that it takes.
+func (a arn) kind() arn {
+	kind := arn{service: a.service}
+	if match(a.service, "s3") {
+		kind.region, kind.account = a.region, a.account
+		if strings.Contains(a.resource, "/") {
+			kind.resource = "/"
+		} else if hasWildcard(a.resource) {
+			kind.resource = "*"
+		}
+	}
+	return kind
+}
+
 // accountOf is the account that a principal belongs to, or empty.
 func accountOf(principal string) string {
 	if parsed, ok := parseARN(principal); ok {
@@ -71,6 +105,8 @@ func (a arn) name() string {
 		return segments[0]
 	case hasWildcard(segments[0]):
 		return "*" // a wildcard in the type runs on through the name, as in tab* or */index/*
+	case a.service == "autoscaling" && len(segments) > 3:
+		return segments[3] // after an id, as in autoScalingGroup:*:autoScalingGroupName/name
 	case len(segments) == 1 || a.service == "rds-db":
 		return segments[len(segments)-1]
 	case len(segments) > 2 && (a.service == "wafv2" || a.service == "elasticloadbalancing" && segments[0] != "targetgroup"):

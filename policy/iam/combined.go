@@ -1,6 +1,10 @@
 package iam
 
-import "slices"
+import (
+	"slices"
+
+	"countersign/policy/access"
+)
 
 // A half is one of two permissions that escalate only together.
 type half struct {
@@ -9,15 +13,19 @@ type half struct {
 	holders []string
 }
 
-func halves(documents []Document, set actionSet) []half {
+func (c *contents) halves(set actionSet) []half {
 	var found []half
-	for _, d := range documents {
+	for _, d := range c.documents {
+		holders := d.holders
+		if len(holders) == 0 {
+			holders = c.keys // it could be anyone's
+		}
 		for i, s := range d.Statements {
 			if !d.grantsToIdentity() || !s.allows() {
 				continue
 			}
-			if name, ok := set.grantedBy(s); ok {
-				found = append(found, half{d.at(i, "actions"), name, d.holders})
+			if granted, ok := set.grantedBy(s); ok {
+				found = append(found, half{d.at(i, "actions"), granted.action.name, holders})
 			}
 		}
 	}
@@ -28,31 +36,31 @@ func halves(documents []Document, set actionSet) []half {
 // of the change's, and those elsewhere that grant to the same identity.
 func (r *review) passRoleWithCompute(now, related *contents) {
 	const danger = "iam:PassRole together with %s lets its holder run any code as the role that is passed."
-	passes, computes := halves(now.documents, passesRole), halves(now.documents, createsCompute)
+	passes, computes := now.halves(passesRole), now.halves(createsCompute)
 	if len(computes) > 0 && len(passes) > 0 {
 		for _, pass := range passes {
-			r.add(pass.at, Critical, "escalation", danger, computes[0].action)
+			r.add(pass.at, access.High, "escalation", danger, computes[0].action)
 		}
 		return
 	}
 	const elsewhere = danger + " %s grants %s to the same identity."
-	otherPasses, otherComputes := halves(related.documents, passesRole), halves(related.documents, createsCompute)
+	otherPasses, otherComputes := related.halves(passesRole), related.halves(createsCompute)
 	links := slices.Concat(now.links, related.links)
 	for _, pass := range passes {
 		if other, ok := heldWith(pass, otherComputes, links); ok {
-			r.add(pass.at, Critical, "escalation", elsewhere, other.action, other.at.Path, other.action)
+			r.add(pass.at, access.High, "escalation", elsewhere, other.action, other.at.Path, other.action)
 		}
 	}
 	for _, compute := range computes {
 		if other, ok := heldWith(compute, otherPasses, links); ok {
-			r.add(compute.at, Critical, "escalation", elsewhere, compute.action, other.at.Path, other.action)
+			r.add(compute.at, access.High, "escalation", elsewhere, compute.action, other.at.Path, other.action)
 		}
 	}
 	// The change may hold neither half, and still be what brings them together.
 	for _, pass := range otherPasses {
 		_, already := heldWith(pass, otherComputes, related.links)
 		if other, ok := heldWith(pass, otherComputes, links); ok && !already {
-			r.add(Source{}.whole(), Critical, "escalation", danger+" The change gives one identity both, from %s and %s.", other.action, pass.at.Path, other.at.Path)
+			r.add(Source{}.whole(), access.High, "escalation", danger+" The change gives one identity both, from %s and %s.", other.action, pass.at.Path, other.at.Path)
 		}
 	}
 }

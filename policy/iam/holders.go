@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"countersign/policy/manifest"
 )
 
 // IdentityKeys names the roles, users and groups that the objects define or
 // attach to, and the account's own managed policies, which join one resource's
 // statements to another's role. A key reads role/orders-worker: lower case, with
 // no path or account. Resources that share a key belong in each other's Related.
-func IdentityKeys(objects []Object) []string { return collect(objects).identityKeys() }
-
-func (c *contents) identityKeys() []string {
-	return slices.Compact(slices.Sorted(slices.Values(c.keys)))
+func IdentityKeys(objects []Object) []string {
+	return slices.Compact(slices.Sorted(slices.Values(collect(manifest.Resources(objects)).keys)))
 }
 
 // A link says that its holders may do whatever its sources allow: a role and
@@ -39,19 +39,24 @@ func keys(noun string, names ...string) []string {
 func mentioned(noun string, spec map[string]any) []string {
 	var found []string
 	for _, suffix := range []string{"", "s", "Ref", "Refs"} {
-		for _, value := range list(spec[noun+suffix]) {
-			found = append(found, keys(noun, cmp.Or(text(value), referenced(value)))...)
+		for _, value := range manifest.List(spec[noun+suffix]) {
+			found = append(found, keys(noun, cmp.Or(manifest.Text(value), manifest.Referenced(value)))...)
 		}
 	}
 	return found
 }
 
-// addHolders returns the keys of whoever holds an object's documents. names are
-// what the object is called, in the cloud and by other objects.
-func (c *contents) addHolders(kind string, names []string, spec map[string]any) []string {
+// addHolders returns the keys of whoever holds a resource's documents.
+func (c *contents) addHolders(r manifest.Resource) []string {
+	kind, spec := r.Kind, r.Spec
 	var own []string
 	if kind == "Role" || kind == "User" || kind == "Group" || kind == "Policy" {
-		own = keys(strings.ToLower(kind), names...)
+		// Other objects may call it by its name in the cloud, or by its own.
+		noun, inCloud := strings.ToLower(kind), cmp.Or(manifest.Text(spec["name"]), r.ExternalName, r.Name)
+		own = slices.Compact(keys(noun, inCloud, r.Name))
+		for _, key := range own {
+			c.names[key] = "the " + noun + " " + inCloud
+		}
 	}
 	users, groups := mentioned("user", spec), mentioned("group", spec)
 	holders := slices.Concat(own, mentioned("role", spec), users, groups)
@@ -84,4 +89,15 @@ func holdersOf(start []string, links []link) []string {
 
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+}
+
+// words names the identity or policy that has a key.
+func (c *contents) words(key string) string {
+	return cmp.Or(c.names[key], "the "+strings.Replace(key, "/", " ", 1))
+}
+
+// defines reports whether a managed policy's statements are among the contents.
+func (c *contents) defines(policy string) bool {
+	// A policy with the same name may stand in another account or path, so only a reference counts.
+	return !strings.HasPrefix(policy, "arn:") && c.names[key("policy", policy)] != ""
 }

@@ -1,16 +1,18 @@
 // Package iam finds the AWS IAM documents in a change's manifests, reads them
-// as AWS does, and reports what is malformed and what is risky.
+// as AWS does, and reports what is malformed, what is risky and what changes.
 package iam
 
-import "slices"
+import (
+	"slices"
+
+	"countersign/policy/access"
+	"countersign/policy/manifest"
+)
 
 // An Object is one parsed manifest, and the file that holds it.
-type Object struct {
-	Path string         `json:"path"`
-	Body map[string]any `json:"body"`
-}
+type Object = manifest.Object
 
-// Analysis describes the IAM that a change leaves behind. No list is nil.
+// Analysis describes the IAM that a change leaves behind.
 type Analysis struct {
 	// Involved is true if the objects, before or after, are IAM's own or grant access.
 	Involved   bool       `json:"involved"`
@@ -80,6 +82,8 @@ type Statement struct {
 
 	// spelt holds Actions as they were typed, for messages.
 	spelt []string
+	// arns holds Resources, parsed.
+	arns []arn
 }
 
 func (s Statement) allows() bool { return s.Effect == "Allow" }
@@ -105,6 +109,8 @@ type Identity struct {
 	Boundary string `json:"boundary"`
 	// ManagedPolicies holds ARNs, and the names of referenced Policy objects.
 	ManagedPolicies []string `json:"managed_policies"`
+
+	holders []string
 }
 
 // Problem is something that AWS would refuse.
@@ -114,23 +120,12 @@ type Problem struct {
 	Fix     string `json:"fix"`
 }
 
-// Severity ranks a risk.
-type Severity string
-
-const (
-	// Critical grants are unbounded, or let their holder widen them.
-	Critical Severity = "critical"
-	// High grants are bounded, but reach beyond the resource.
-	High   Severity = "high"
-	Medium Severity = "medium"
-)
-
 // Risk is something that AWS would accept and a reviewer should know.
 type Risk struct {
 	Place
-	Code     string   `json:"code"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
+	Code     string          `json:"code"`
+	Severity access.Severity `json:"severity"`
+	Message  string          `json:"message"`
 	// Account is the account that a foreign_account risk admits.
 	Account string `json:"account"`
 }
@@ -138,17 +133,23 @@ type Risk struct {
 // Analyze reads a change's objects. Problems and risks concern the objects
 // after it; related objects grant to the same identities from elsewhere, and
 // account is the AWS account that they all live in.
-func Analyze(before, after, related []Object, account string) Analysis {
+// The report gains what the change grants and takes away, and the risks.
+func Analyze(before, after, related []manifest.Resource, account string, report *access.Builder) Analysis {
 	old, now := collect(before), collect(after)
-	r := review{account: account, risks: []Risk{}}
+	r := review{account: account}
 	for _, document := range now.documents {
 		r.document(document)
 	}
 	for _, identity := range now.identities {
-		r.identity(identity)
+		r.identity(identity, now)
 	}
 	r.passRoleWithCompute(now, collect(related))
 	r.removedDenies(old, now)
+	for _, risk := range r.risks {
+		report.Risk(access.Risk{Severity: risk.Severity, Message: risk.Message, Rule: "iam." + risk.Code, Path: risk.Path})
+	}
+	comparePermissions(old, now, report)
+	compareTrust(old, now, report)
 	return Analysis{
 		Involved:   old.involved() || now.involved(),
 		Documents:  now.documents,

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"countersign/policy/access"
+	"countersign/policy/manifest"
 )
 
 const (
@@ -16,7 +19,7 @@ const (
 type spec = map[string]any
 
 func object(group, kind string, s spec) []Object {
-	return []Object{{"a.yaml", spec{"apiVersion": group + "/v1", "kind": kind, "metadata": spec{"name": "a"}, "spec": s}}}
+	return []Object{{Path: "a.yaml", Body: spec{"apiVersion": group + "/v1", "kind": kind, "metadata": spec{"name": "a"}, "spec": s}}}
 }
 
 func role(s spec) []Object {
@@ -42,27 +45,42 @@ func allow(action, resource string) string {
 	return fmt.Sprintf(`"Effect": "Allow", "Action": %q, "Resource": %q`, action, resource)
 }
 
-// wantRisks compares the risks' codes, and wants no problems.
+func explain(before, after, related []Object) (Analysis, access.Report) {
+	var report access.Builder
+	analysis := Analyze(manifest.Resources(before), manifest.Resources(after), manifest.Resources(related), account, &report)
+	return analysis, report.Report()
+}
+
+func analyze(before, after []Object) Analysis {
+	analysis, _ := explain(before, after, nil)
+	return analysis
+}
+
+// wantRisks compares the codes of the risks above low, and wants no problems.
 func wantRisks(t *testing.T, before, after []Object, want string) {
 	t.Helper()
-	analysis := Analyze(before, after, nil, account)
+	analysis := analyze(before, after)
 	var codes []string
 	for _, risk := range analysis.Risks {
-		codes = append(codes, risk.Code)
+		if risk.Severity != access.Low {
+			codes = append(codes, risk.Code)
+		}
 	}
 	slices.Sort(codes)
 	if got := strings.Join(slices.Compact(codes), " "); got != want || len(analysis.Problems) > 0 {
-		t.Errorf("%v:\ngot risks %q and problems %v, want %q", after, got, analysis.Problems, want)
+		t.Errorf("%v:\ngot risks %q and problems %v, want %q", analysis.Documents, got, analysis.Problems, want)
 	}
 }
 
 func TestActionsAreJudgedHoweverSpelt(t *testing.T) {
 	for want, spellings := range map[string]string{
-		"escalation wildcard_action": `* ** *:*`,
-		"wildcard_action":            `s3:* S3:** s3:?* s3:*? s3:*e* sqs:*e*e*e* iam:* *:Get* i?m:PassRole ia*:Put* sqs:???????????`,
-		"escalation": `iam:PutRolePolicy IAM:attachrolepolicy iam:Put* iam:*Policy iam:*role* iam:Create??????Version iam:Att*
+		"wildcard_action":                                  `s3:* S3:** s3:?* s3:*? s3:*e*`,
+		"shares_resource wildcard_action":                  `sqs:* sqs:*e*e*e*`,
+		"escalation wildcard_action":                       `*:Get* ia*:Put*`,
+		"assume_role escalation pass_role wildcard_action": `* ** *:*`,
+		"escalation": `iam:PutRolePolicy IAM:attachrolepolicy iam:Put* iam:*Policy iam:Create??????Version iam:Att*
 			iam:UpdateAssumeRolePolicy iam:CreateAccessKey iam:*LoginProfile iam:AddUserToGroup iam:SetDefault* iam:DeleteRolePermissionsBoundary
-			lambda:UpdateFunctionCode lambda:Update* glue:UpdateDevEndpoint ec2:Modify* ecs:ExecuteCommand ssm:Send* sts:Assume*`,
+			lambda:UpdateFunctionCode lambda:Update* glue:UpdateDevEndpoint ec2:Modify* ecs:ExecuteCommand ssm:Send*`,
 		"pass_role":       `iam:PassRole iam:P?ssRole IAM:PASS*`,
 		"assume_role":     `sts:AssumeRole STS:assumerol?`,
 		"changes_iam":     `iam:TagRole iam:DeleteRole`,
@@ -89,7 +107,7 @@ func TestResourcesAreJudgedHoweverSpelt(t *testing.T) {
 			arn:aws:logs:eu-west-1:111122223333:log-group:/aws/lambda/orders:* arn:aws:rds-db:eu-west-1:111122223333:dbuser:*/orders_reader`,
 	} {
 		for _, resource := range strings.Fields(spellings) {
-			wantRisks(t, nil, inline(policy(allow("s3:GetObject", resource))), want)
+			wantRisks(t, nil, inline(policy(allow("s3:PutObject", resource))), want)
 		}
 	}
 }
@@ -103,12 +121,18 @@ func TestActionsAreJudgedWithTheirResources(t *testing.T) {
 		allow("sqs:List*", "*"):                                                               "wildcard_resource",
 		allow("s3:Put*", "arn:aws:s3:::bucket/*"):                                             "",
 		allow("s3:Put*", "arn:aws:s3:::bucket"):                                               "shares_resource",
+		allow("s3:GetObject", "arn:aws:s3:::*-logs/*"):                                        "broad_data_read broad_resource",
+		allow("secretsmanager:GetSecretValue", "*"):                                           "broad_secret_read wildcard_resource",
+		allow("logs:PutAccountPolicy", "*"):                                                   "account_wide",
+		allow("iam:ListRoles", "*"):                                                           "",
+		allow("sqs:PurgeQueue", queueARN):                                                     "deletes_data",
+		allow("s3:Delete*", "arn:aws:s3:::bucket/*"):                                          "",
 		allow("iam:PassRole", roleARN+"-*"):                                                   "escalation",
 		allow("sts:AssumeRole", "arn:aws:iam::*:role/admin"):                                  "escalation",
 		allow("secretsmanager:GetSecretValue", secrets+"orders-??????"):                       "",
 		allow("secretsmanager:Get*", secrets+"payments/*"):                                    "broad_secret_read",
 		`"Effect": "Allow", "Action": ["sqs:ListQueues", "sqs:SendMessage"], "Resource": "*"`: "wildcard_resource",
-		`"Effect": "Allow", "NotAction": "iam:*", "Resource": "` + queueARN + `"`:             "negated_allow",
+		`"Effect": "Allow", "NotAction": "iam:*", "Resource": "` + queueARN + `"`:             "escalation negated_allow",
 		`"Effect": "Allow", "Action": "sqs:SendMessage", "NotResource": "` + queueARN + `"`:   "negated_allow",
 	} {
 		wantRisks(t, nil, inline(policy(statement)), want)
@@ -176,21 +200,18 @@ func TestResourcePolicies(t *testing.T) {
 	wantRisks(t, nil, queue(sns+`, "Condition": {"ArnEquals": {"aws:SourceArn": "arn:aws:sns:eu-west-1:111122223333:a"}}`), "")
 	wantRisks(t, nil, object("s3.services.k8s.aws", "Bucket", spec{"policy": policy(allow("s3:GetObject", "arn:aws:s3:::a/*") + `, "Principal": "*"`)}), "wildcard_principal")
 	wantRisks(t, queue(requireTLS), nil, "")
-	if Analyze(nil, queue(requireTLS), nil, account).Involved || !Analyze(queue(sns), nil, nil, account).Involved {
+	if analyze(nil, queue(requireTLS)).Involved || !analyze(queue(sns), nil).Involved {
 		t.Error("a queue should count as IAM exactly when its policy allows something")
 	}
 }
 
 func TestRemovedDeny(t *testing.T) {
-	deny := func(action, resource string) string {
-		return strings.Replace(allow(action, resource), "Allow", "Deny", 1)
-	}
 	old := deny("sqs:Delete*", queueARN+"*")
 	for after, want := range map[string]string{
 		old:                                          "",
 		deny("SQS:*", "*"):                           "",
 		deny("sqs:DeleteQueue", queueARN+"*"):        "removed_deny",
-		deny("sqs:Delete?", queueARN+"*"):            "removed_deny",
+		deny("sqs:Delete?????", queueARN+"*"):        "removed_deny",
 		deny("sqs:Delete*", queueARN):                "removed_deny",
 		allow("sqs:SendMessage", queueARN):           "removed_deny",
 		old + `, "Condition": {"Null": {"a": true}}`: "removed_deny",
@@ -198,6 +219,12 @@ func TestRemovedDeny(t *testing.T) {
 		wantRisks(t, inline(policy(old)), inline(policy(after)), want)
 	}
 	wantRisks(t, inline(policy(old)), nil, "")
+	apart := func(name string) []Object {
+		return append(inline(), crossplane("RolePolicy", name, spec{"role": "a", "policy": policy(old)})...)
+	}
+	wantRisks(t, apart("limits"), inline(), "removed_deny")
+	wantRisks(t, apart("limits"), apart("renamed"), "")
+	wantRisks(t, apart("limits"), nil, "")
 }
 
 func TestMalformedDocuments(t *testing.T) {
@@ -216,21 +243,25 @@ func TestMalformedDocuments(t *testing.T) {
 		policy(sound + `, "Principal": "*"`):               "Principal has no place",
 		policy(sound + `, "Sid": "a b"`):                   "Sid",
 		policy(sound+`, "Sid": "a"`, sound+`, "Sid": "a"`): "Two statements",
-		policy(sound + `, "Condition": {"StringEqual": {"a": "b"}}`):        "StringEqual",
-		policy(sound + `, "Condition": {"StringEquals": {"a": []}}`):        "needs a value",
-		policy(strings.Replace(sound, "Allow", "allow", 1)):                 "Effect",
-		policy(`"Effect": "Allow", "Resource": "*"`):                        "no Action",
-		policy(`"Effect": "Allow", "Action": [], "Resource": "*"`):          "no Action",
-		policy(`"Effect": "Allow", "Action": [["*"]], "Resource": "*"`):     "other than text",
-		policy(`"Effect": "Allow", "Action": "sqs:SendMessage"`):            "no Resource",
-		policy(allow("SendMessage", queueARN)):                              "not an action",
-		policy(allow(" iam:PassRole", queueARN)):                            "not an action",
-		policy(allow("s3:GetObject", "s3://bucket/*")):                      "not an ARN",
-		policy(allow("s3:GetObject", "arn:aws:s3:bucket")):                  "not an ARN",
-		policy(allow("s3:GetObject", "arn:aws:s3:::a–b")):                   "U+2013",
-		policy(allow("s3:GetObject", queueARN+strings.Repeat("a", 10_240))): "AWS allows 10240",
+		policy(sound + `, "Condition": {"StringEqual": {"a": "b"}}`):                "StringEqual",
+		policy(sound + `, "Condition": {"StringEquals": {"a": []}}`):                "needs a value",
+		policy(strings.Replace(sound, "Allow", "allow", 1)):                         "Effect",
+		policy(`"Effect": "Allow", "Resource": "*"`):                                "no Action",
+		policy(`"Effect": "Allow", "Action": [], "Resource": "*"`):                  "no Action",
+		policy(`"Effect": "Allow", "Action": [["*"]], "Resource": "*"`):             "other than text",
+		policy(`"Effect": "Allow", "Action": "sqs:SendMessage"`):                    "no Resource",
+		policy(allow("SendMessage", queueARN)):                                      "not an action",
+		policy(allow(" iam:PassRole", queueARN)):                                    "not an action",
+		policy(allow("s3:GetObject", "s3://bucket/*")):                              "not an ARN",
+		policy(allow("s3:GetObject", "arn:aws:s3:bucket")):                          "not an ARN",
+		policy(allow("s3:GetObject", "arn:aws:s3:eu-west-1:111122223333:bucket/*")): "not a valid ARN",
+		policy(allow("iam:GetRole", "arn:aws:iam:eu-west-1:111122223333:role/a")):   "not a valid ARN",
+		policy(allow("sqs:SendMessage", "arn:aws:sqs:REGION:111122223333:a")):       "not a valid ARN",
+		policy(allow("sqs:SendMessage", "arn:aws:sqs:eu-west-1:11112222333:a")):     "not a valid ARN",
+		policy(allow("s3:GetObject", "arn:aws:s3:::a–b")):                           "U+2013",
+		policy(allow("s3:GetObject", queueARN+strings.Repeat("a", 10_240))):         "AWS allows 10240",
 	} {
-		problems := Analyze(nil, inline(document), nil, account).Problems
+		problems := analyze(nil, inline(document)).Problems
 		if !slices.ContainsFunc(problems, func(p Problem) bool { return strings.Contains(p.Message, want) }) {
 			t.Errorf("%.100s: got %v, want %q", document, problems, want)
 		}
@@ -240,11 +271,11 @@ func TestMalformedDocuments(t *testing.T) {
 func TestInlinePoliciesShareOneSizeLimitThatIgnoresSpace(t *testing.T) {
 	half := policy(allow("sqs:SendMessage", queueARN+strings.Repeat("a", 6000))) + strings.Repeat(" ", 6000)
 	wantRisks(t, nil, inline(half), "")
-	if problems := Analyze(nil, inline(half, half), nil, account).Problems; len(problems) != 1 {
+	if problems := analyze(nil, inline(half, half)).Problems; len(problems) != 1 {
 		t.Errorf("got %v, want one problem", problems)
 	}
 }
 
 func TestOneStatementReadsAsAListOfOne(t *testing.T) {
-	wantRisks(t, nil, inline(`{"Statement": {"Effect": "Allow", "Action": ["sqs:*"], "Resource": ["`+queueARN+`"]}}`), "wildcard_action")
+	wantRisks(t, nil, inline(`{"Statement": {"Effect": "Allow", "Action": ["SQS:addpermission"], "Resource": ["`+queueARN+`"]}}`), "shares_resource")
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"countersign/policy/access"
 )
 
 // decode parses a JSON document, refusing the duplicate keys that
@@ -18,7 +20,7 @@ func decode(document string) (any, error) {
 		return nil, err
 	}
 	if key, found := duplicateKey(document); found {
-		return nil, fmt.Errorf("the key %s appears twice in one object", quote(key))
+		return nil, fmt.Errorf("the key %s appears twice in one object", access.Quote(key))
 	}
 	return value, nil
 }
@@ -58,13 +60,4 @@ func unquote(literal string) string {
 		_ = json.Unmarshal([]byte(literal), &key) // the whole document is valid
 	}
 	return key
-}
-
-// quote sets a user's text in a message.
-func quote(s string) string {
-	const longest = 200
-	if runes := []rune(s); len(runes) > longest {
-		s = string(runes[:longest]) + "…"
-	}
-	return fmt.Sprintf("%q", s)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"countersign/policy/manifest"
 )
 
 // AWS's limits, in characters other than white space.
@@ -20,79 +22,64 @@ const (
 
 // contents is the IAM found in one side of a change.
 type contents struct {
-	documents    []Document
-	identities   []Identity
-	problems     []Problem
-	keys         []string
-	links        []link
+	documents  []Document
+	identities []Identity
+	problems   []Problem
+	keys       []string
+	links      []link
+	// names holds, by key, the words for each identity and policy that is defined here.
+	names        map[string]string
 	objects      map[string]bool
 	hasIAMObject bool
 }
 
-func collect(objects []Object) *contents {
-	c := &contents{documents: []Document{}, identities: []Identity{}, problems: []Problem{}, objects: map[string]bool{}}
-	for _, object := range objects {
-		c.add(object.Path, object.Body)
+func collect(resources []manifest.Resource) *contents {
+	c := &contents{objects: map[string]bool{}, names: map[string]string{}}
+	for _, resource := range resources {
+		c.add(resource)
 	}
 	return c
 }
 
-// add reads the objects of ACK and of Crossplane's AWS provider.
-func (c *contents) add(path string, body map[string]any) {
-	for _, item := range list(body["items"]) {
-		c.add(path, mapping(item))
-	}
-	kind := text(body["kind"])
-	group, _, _ := strings.Cut(text(body["apiVersion"]), "/")
-	service, controller, _ := strings.Cut(group, ".")
-	spec := mapping(body["spec"])
-	switch controller {
-	case "services.k8s.aws":
-	case "aws.upbound.io", "aws.m.upbound.io":
-		spec = forProvider(spec)
-	default:
-		return
-	}
-	source := Source{Path: path, Object: kind + "/" + text(mapping(body["metadata"])["name"])}
+func (c *contents) add(r manifest.Resource) {
+	source := Source{Path: r.Path, Object: r.Label()}
 	c.objects[source.Object] = true
-	switch service {
-	case "iam":
-		metadata, first := mapping(body["metadata"]), len(c.documents)
-		names := []string{text(spec["name"]), text(mapping(metadata["annotations"])["crossplane.io/external-name"]), text(metadata["name"])}
-		c.addIAM(source, kind, spec)
-		holders := c.addHolders(kind, names, spec)
-		for i := range c.documents[first:] {
-			c.documents[first+i].holders = holders
+	switch {
+	case r.Provider == manifest.AWS && r.Service == "iam":
+		c.addIAM(source, r)
+	case r.Provider == manifest.AWS && slices.Contains([]string{"sqs", "s3", "sns", "kms", "secretsmanager"}, r.Service):
+		limit := resourceLimit
+		if r.Service == "sqs" {
+			limit = queueLimit
 		}
-	case "sqs":
-		c.read(source, Resource, spec["policy"], queueLimit)
-	case "s3", "sns", "kms", "secretsmanager":
-		c.read(source, Resource, spec["policy"], resourceLimit)
+		c.read(source, Resource, r.Spec["policy"], limit)
+		rest := maps.Clone(r.Spec)
+		delete(rest, "policy")
+		c.search(source, rest)
+	default:
+		c.search(source, r.Spec)
 	}
 }
 
-// forProvider merges in initProvider, whose values also reach AWS.
-func forProvider(spec map[string]any) map[string]any {
-	merged := map[string]any{}
-	maps.Copy(merged, mapping(spec["initProvider"]))
-	maps.Copy(merged, mapping(spec["forProvider"]))
-	return merged
-}
-
-func (c *contents) addIAM(source Source, kind string, spec map[string]any) {
+func (c *contents) addIAM(source Source, r manifest.Resource) {
 	c.hasIAMObject = true
+	spec, first := r.Spec, len(c.documents)
 	c.read(source, Trust, spec["assumeRolePolicyDocument"], trustLimit)
 	c.read(source, Trust, spec["assumeRolePolicy"], trustLimit)
 	c.read(source, Managed, spec["policyDocument"], managedLimit)
-	if kind == "Policy" {
+	if r.Kind == "Policy" {
 		c.read(source, Managed, spec["policy"], managedLimit)
 	} else {
 		c.addInline(source, spec)
 	}
+	holders := c.addHolders(r)
+	for i := first; i < len(c.documents); i++ {
+		c.documents[i].holders = holders
+	}
 	attached := attachedPolicies(spec)
-	if kind == "Role" || kind == "User" || kind == "Group" || len(attached) > 0 {
-		boundary := cmp.Or(strings.TrimSpace(text(spec["permissionsBoundary"])), referenced(spec["permissionsBoundaryRef"]))
-		c.identities = append(c.identities, Identity{source.Path, source.Object, kind, boundary, attached})
+	if r.Kind == "Role" || r.Kind == "User" || r.Kind == "Group" || len(attached) > 0 {
+		boundary := strings.TrimSpace(manifest.Named(spec, "permissionsBoundary"))
+		c.identities = append(c.identities, Identity{source.Path, source.Object, r.Kind, boundary, attached, holders})
 	}
 }
 
@@ -101,32 +88,26 @@ func (c *contents) addInline(source Source, spec map[string]any) {
 	read := func(name string, value any) {
 		source.Name = name
 		c.read(source, Inline, value, room)
-		room -= size(text(value))
+		room -= size(manifest.Text(value))
 	}
 	read("", spec["policy"])
-	named := mapping(spec["inlinePolicies"])
+	named := manifest.Mapping(spec["inlinePolicies"])
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		read(name, named[name])
 	}
-	for _, item := range list(spec["inlinePolicy"]) {
-		read(text(mapping(item)["name"]), mapping(item)["policy"])
+	for _, item := range manifest.List(spec["inlinePolicy"]) {
+		read(manifest.Text(manifest.Mapping(item)["name"]), manifest.Mapping(item)["policy"])
 	}
 }
 
 func attachedPolicies(spec map[string]any) []string {
 	attached := []string{}
-	for _, arn := range slices.Concat(list(spec["policies"]), list(spec["managedPolicyArns"]), list(spec["policyArn"])) {
-		attached = append(attached, text(arn))
-	}
-	for _, ref := range slices.Concat(list(spec["policyRefs"]), list(spec["policyArnRef"]), list(spec["policyArnSelector"])) {
-		attached = append(attached, cmp.Or(referenced(ref), "chosen by labels"))
+	for _, field := range []string{"policies", "managedPolicyArns", "policyArn", "policyArns", "policyRefs", "policyArnRef", "policyArnSelector"} {
+		for _, value := range manifest.List(spec[field]) {
+			attached = append(attached, cmp.Or(manifest.Text(value), manifest.Referenced(value), "chosen by labels"))
+		}
 	}
 	return attached
-}
-
-// referenced is the name in ACK's {from: {name}} or Crossplane's {name}.
-func referenced(ref any) string {
-	return cmp.Or(text(mapping(mapping(ref)["from"])["name"]), text(mapping(ref)["name"]))
 }
 
 // read adds the document in value, if there is one. room is the size that AWS would accept.
@@ -162,26 +143,4 @@ func size(document string) int {
 		}
 	}
 	return n
-}
-
-func text(value any) string {
-	s, _ := value.(string)
-	return s
-}
-
-func mapping(value any) map[string]any {
-	m, _ := value.(map[string]any)
-	return m
-}
-
-// list reads one value as a list of one, as AWS does.
-func list(value any) []any {
-	switch value := value.(type) {
-	case nil:
-		return nil
-	case []any:
-		return value
-	default:
-		return []any{value}
-	}
 }

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"countersign/policy/access"
+	"countersign/policy/manifest"
 )
 
 var (
@@ -44,17 +47,17 @@ func (p *parser) document(source string) Document {
 	if i := strings.IndexFunc(source, func(r rune) bool { return r > unicode.MaxLatin1 }); i >= 0 && p.source.Type != Resource {
 		p.problem(at, "Remove it, or type it again as plain text.", "The policy holds the character %U, which IAM does not accept.", []rune(source[i:])[0])
 	}
-	fields := mapping(value)
+	fields := manifest.Mapping(value)
 	p.checkKeys(at, fields, documentKeys)
-	if version, given := fields["Version"]; given && text(version) != "2012-10-17" && text(version) != "2008-10-17" {
+	if version, given := fields["Version"]; given && manifest.Text(version) != "2012-10-17" && manifest.Text(version) != "2008-10-17" {
 		p.problem(at, `Write "Version": "2012-10-17".`, "The policy's Version is not one that AWS knows.")
 	}
-	statements := list(fields["Statement"])
+	statements := manifest.List(fields["Statement"])
 	if len(statements) == 0 {
 		p.problem(at, shape, "The policy has no statement.")
 	}
 	for i, statement := range statements {
-		document.Statements = append(document.Statements, p.statement(i, mapping(statement)))
+		document.Statements = append(document.Statements, p.statement(i, manifest.Mapping(statement)))
 	}
 	return document
 }
@@ -62,13 +65,13 @@ func (p *parser) document(source string) Document {
 func (p *parser) checkKeys(at Place, fields map[string]any, known []string) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(known, key) {
-			p.problem(at, "Use only these, in this letter case: "+strings.Join(known, ", ")+".", "AWS does not know the key %s here.", quote(key))
+			p.problem(at, "Use only these, in this letter case: "+strings.Join(known, ", ")+".", "AWS does not know the key %s here.", access.Quote(key))
 		}
 	}
 }
 
 func (p *parser) statement(i int, fields map[string]any) Statement {
-	s := Statement{Effect: text(fields["Effect"]), Actions: []string{}, Resources: []string{}, Principals: []Principal{}}
+	s := Statement{Effect: manifest.Text(fields["Effect"]), Actions: []string{}, Resources: []string{}, Principals: []Principal{}}
 	p.checkKeys(p.source.at(i, ""), fields, statementKeys)
 	p.checkSid(p.source.at(i, ""), fields["Sid"])
 	if s.Effect != "Allow" && s.Effect != "Deny" {
@@ -88,7 +91,7 @@ func (p *parser) checkSid(at Place, value any) {
 	case !isText || !sidSyntax.MatchString(sid):
 		p.problem(at, "Use only letters and digits, or leave it out.", "The statement's Sid is not valid.")
 	case sid != "" && slices.Contains(p.sids, sid):
-		p.problem(at, "Give each statement its own Sid.", "Two statements have the Sid %s.", quote(sid))
+		p.problem(at, "Give each statement its own Sid.", "Two statements have the Sid %s.", access.Quote(sid))
 	}
 	p.sids = append(p.sids, sid)
 }
@@ -105,7 +108,7 @@ func (p *parser) element(at Place, fields map[string]any, key string, wanted boo
 		return nil, false
 	case hasPlain && hasInverse:
 		p.problem(at, "Remove Not"+key+".", "The statement has both %s and Not%[1]s.", key)
-	case len(list(plain))+len(list(inverse)) == 0:
+	case len(manifest.List(plain))+len(manifest.List(inverse)) == 0:
 		p.problem(at, "Name at least one.", "The statement has no %s.", key)
 	case hasInverse:
 		return inverse, true
@@ -115,7 +118,7 @@ func (p *parser) element(at Place, fields map[string]any, key string, wanted boo
 
 func (p *parser) texts(at Place, key string, value any) []string {
 	var texts []string
-	for _, item := range list(value) {
+	for _, item := range manifest.List(value) {
 		if s, ok := item.(string); ok {
 			texts = append(texts, s)
 		} else {
@@ -130,7 +133,7 @@ func (p *parser) actions(at Place, fields map[string]any, s *Statement) {
 	value, s.NotAction = p.element(at, fields, "Action", true)
 	for _, action := range p.texts(at, "Action", value) {
 		if !actionSyntax.MatchString(action) {
-			p.problem(at, "Write each as service:Action, such as sqs:SendMessage, without spaces.", "%s is not an action.", quote(action))
+			p.problem(at, "Write each as service:Action, such as sqs:SendMessage, without spaces.", "%s is not an action.", access.Quote(action))
 			continue
 		}
 		s.spelt = append(s.spelt, action)
@@ -142,11 +145,15 @@ func (p *parser) resources(at Place, fields map[string]any, s *Statement) {
 	var value any
 	value, s.NotResource = p.element(at, fields, "Resource", p.source.Type != Trust)
 	for _, resource := range p.texts(at, "Resource", value) {
-		if _, ok := parseARN(resource); !ok {
-			p.problem(at, "Write arn:partition:service:region:account:resource, such as arn:aws:s3:::my-bucket/*.", "%s is not an ARN.", quote(resource))
+		parsed, ok := parseARN(resource)
+		if flaw := parsed.flaw(); ok && flaw != "" {
+			p.problem(at, flaw, "%s is not a valid ARN.", access.Quote(resource))
+		}
+		if !ok {
+			p.problem(at, "Write arn:partition:service:region:account:resource, such as arn:aws:s3:::my-bucket/*.", "%s is not an ARN.", access.Quote(resource))
 			continue
 		}
-		s.Resources = append(s.Resources, resource)
+		s.Resources, s.arns = append(s.Resources, resource), append(s.arns, parsed)
 	}
 }
 
@@ -157,15 +164,15 @@ func (p *parser) principals(at Place, fields map[string]any, s *Statement) {
 	if value == nil {
 		return
 	}
-	byType := mapping(value)
-	if text(value) == "*" {
+	byType := manifest.Mapping(value)
+	if manifest.Text(value) == "*" {
 		byType = map[string]any{"AWS": "*"}
 	}
 	p.checkKeys(at, byType, principalTypes)
 	for _, kind := range principalTypes {
 		for _, id := range p.texts(at, "Principal", byType[kind]) {
 			if id == "" || kind == "AWS" && !hasWildcard(id) && accountOf(id) == "" {
-				p.problem(at, shape, "The principal %s is neither a 12-digit account nor an ARN in one.", quote(id))
+				p.problem(at, shape, "The principal %s is neither a 12-digit account nor an ARN in one.", access.Quote(id))
 				continue
 			}
 			s.Principals = append(s.Principals, Principal{kind, id})
@@ -186,14 +193,14 @@ func (p *parser) conditions(at Place, value any) []Condition {
 	for _, operator := range slices.Sorted(maps.Keys(byOperator)) {
 		byKey, ok := byOperator[operator].(map[string]any)
 		if !ok || !operatorSyntax.MatchString(operator) {
-			p.problem(at, shape, "%s is not a condition operator followed by keys and values.", quote(operator))
+			p.problem(at, shape, "%s is not a condition operator followed by keys and values.", access.Quote(operator))
 			continue
 		}
 		for _, key := range slices.Sorted(maps.Keys(byKey)) {
 			if values, ok := scalars(byKey[key]); ok {
 				conditions = append(conditions, Condition{operator, key, values})
 			} else {
-				p.problem(at, shape, "The condition on %s needs a value, or a list of values.", quote(key))
+				p.problem(at, shape, "The condition on %s needs a value, or a list of values.", access.Quote(key))
 			}
 		}
 	}
@@ -202,7 +209,7 @@ func (p *parser) conditions(at Place, value any) []Condition {
 
 func scalars(value any) ([]string, bool) {
 	var values []string
-	for _, item := range list(value) {
+	for _, item := range manifest.List(value) {
 		switch item := item.(type) {
 		case string, bool:
 			values = append(values, fmt.Sprint(item))

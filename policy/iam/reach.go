@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"countersign/policy/manifest"
 )
 
 // Grant is a resource pattern, and the actions that are allowed on it, as they were typed.
@@ -17,7 +19,7 @@ type Grant struct {
 // reach no resource. NotAction and NotResource count as *.
 func Grants(objects []Object) []Grant {
 	actions := map[string][]string{}
-	for _, d := range collect(objects).documents {
+	for _, d := range collect(manifest.Resources(objects)).documents {
 		for _, s := range d.Statements {
 			if d.grantsToIdentity() && s.allows() {
 				s.addGrants(actions)
@@ -40,9 +42,9 @@ func (s Statement) addGrants(actions map[string][]string) {
 		spelt = []string{"*"}
 	}
 	for _, action := range spelt {
-		takesNoResource := unscoped.contains(strings.ToLower(action))
+		unscoped := takesNoResource(strings.ToLower(action))
 		for _, resource := range resources {
-			if !takesNoResource || !onlyWildcards(resource) {
+			if !unscoped || !onlyWildcards(resource) {
 				actions[resource] = append(actions[resource], action)
 			}
 		}

@@ -46,7 +46,7 @@ func TestGrants(t *testing.T) {
 }
 
 func crossplane(kind, name string, forProvider spec) []Object {
-	return []Object{{name + ".yaml", spec{
+	return []Object{{Path: name + ".yaml", Body: spec{
 		"apiVersion": "iam.aws.m.upbound.io/v1beta1", "kind": kind, "metadata": spec{"name": name}, "spec": spec{"forProvider": forProvider},
 	}}}
 }
@@ -88,9 +88,20 @@ func TestOnlyEscalationsThatTheChangeTakesPartInCount(t *testing.T) {
 		"both elsewhere":   {on("a", policy(allow("sqs:SendMessage", queueARN))), inline(pass, run), false},
 		"others' mistakes": {on("a", policy(allow("sqs:SendMessage", queueARN))), inline(policy(allow("iam:PutRolePolicy", "*")), "{"), false},
 	} {
-		analysis := Analyze(nil, c.change, c.related, account)
+		analysis, _ := explain(nil, c.change, c.related)
 		if got := slices.ContainsFunc(analysis.Risks, func(r Risk) bool { return r.Code == "escalation" }); got != c.want || len(analysis.Problems) > 0 {
 			t.Errorf("%s: risks %v, problems %v", name, analysis.Risks, analysis.Problems)
 		}
+	}
+}
+
+func TestAGrantReachesOnlyWhatItsActionsWorkOn(t *testing.T) {
+	for action, want := range map[string]bool{"sqs:Send*": true, "*": true, "new:Thing": true, "s3:GetObject": false} {
+		if got := (Grant{"*", []string{action}}).Reaches(queueARN); got != want {
+			t.Errorf("%s on * reaches a queue: %t", action, got)
+		}
+	}
+	if !(Grant{"arn:aws:s3:::a/b/*", []string{"s3:GetObject"}}).Reaches("arn:aws:s3:::a") {
+		t.Error("a grant on objects does not reach their bucket")
 	}
 }

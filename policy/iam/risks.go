@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"countersign/policy/access"
 )
 
 // A review gathers the risks of one change.
@@ -14,130 +16,55 @@ type review struct {
 	risks   []Risk
 }
 
-func (r *review) add(at Place, severity Severity, code, format string, args ...any) {
-	r.risks = append(r.risks, Risk{Place: at, Code: code, Severity: severity, Message: fmt.Sprintf(format, args...)})
+func (r *review) add(at Place, severity access.Severity, code, format string, args ...any) {
+	risk := Risk{Place: at, Code: code, Severity: severity, Message: fmt.Sprintf(format, args...)}
+	if len(r.risks) == 0 || r.risks[len(r.risks)-1] != risk {
+		r.risks = append(r.risks, risk)
+	}
 }
 
 func (r *review) document(d Document) {
 	for i, s := range d.Statements {
-		if !s.allows() || r.negations(d.Source, i, s) {
+		r.mistakes(d, i, s)
+		if !s.allows() {
 			continue
 		}
-		for n := range s.Actions {
-			r.action(d, i, s, n)
-		}
+		r.negations(d.Source, i, s)
+		r.wildcards(d.at(i, "actions"), s)
 		if d.grantsToIdentity() {
-			// In a resource's own policy, * means that resource alone.
-			r.resources(d.at(i, "resources"), s)
+			r.powers(d.at(i, "actions"), s)
+		} else if d.Type == Resource {
+			r.sharing(d.at(i, "actions"), s)
 		}
 		for _, principal := range s.Principals {
-			r.principal(d.at(i, "principals"), s, principal)
+			if !s.NotPrincipal {
+				r.principal(d.at(i, "principals"), s, principal)
+			}
 		}
 	}
 }
 
-func (r *review) negations(source Source, i int, s Statement) bool {
+func (r *review) negations(source Source, i int, s Statement) {
 	const format = "Allow with %s grants everything that it does not list."
 	if s.NotAction {
-		r.add(source.at(i, "actions"), Critical, "negated_allow", format, "NotAction")
+		r.add(source.at(i, "actions"), access.High, "negated_allow", format, "NotAction")
 	}
 	if s.NotResource {
-		r.add(source.at(i, "resources"), Critical, "negated_allow", format, "NotResource")
+		r.add(source.at(i, "resources"), access.High, "negated_allow", format, "NotResource")
 	}
 	if s.NotPrincipal {
-		r.add(source.at(i, "principals"), Critical, "negated_allow", format, "NotPrincipal")
-	}
-	return s.NotAction || s.NotResource || s.NotPrincipal
-}
-
-func (r *review) action(d Document, i int, s Statement, n int) {
-	at, pattern, spelt := d.at(i, "actions"), s.Actions[n], s.spelt[n]
-	service, name, _ := strings.Cut(pattern, ":")
-	switch {
-	case hasWildcard(service):
-		r.add(at, Critical, "wildcard_action", "%s allows actions in any service.", quote(spelt))
-	case hasWildcard(name) && !hasWord(name):
-		r.add(at, Critical, "wildcard_action", "%s allows all or most actions in %s.", quote(spelt), service)
-	case d.grantsToIdentity():
-		r.power(at, s, pattern, spelt)
-	case d.Type == Resource:
-		r.sharing(at, s, pattern, spelt)
+		r.add(source.at(i, "principals"), access.High, "negated_allow", format, "NotPrincipal")
 	}
 }
 
-// power reports what an action lets a role do beyond using a resource.
-func (r *review) power(at Place, s Statement, pattern, spelt string) {
-	if name, ok := escalating.reachedBy(pattern); ok {
-		r.add(at, Critical, "escalation", "%s lets its holder gain permissions that nobody approved.", naming(spelt, name))
-		return
-	}
-	if name, ok := passesRole.reachedBy(pattern); ok {
-		r.otherRoles(at, s, "pass_role", naming(spelt, name)+" hands the permissions of %s to an AWS service.")
-	} else if strings.HasPrefix(pattern, "iam:") && !readsIAM.contains(pattern) {
-		r.add(at, High, "changes_iam", "%s can change IAM.", quote(spelt))
-	}
-	if name, ok := assumesRole.reachedBy(pattern); ok {
-		r.otherRoles(at, s, "assume_role", naming(spelt, name)+" gives its holder the permissions of %s.")
-	}
-	if name, ok := readsSecret.reachedBy(pattern); ok {
-		r.secrets(at, s, naming(spelt, name), name)
-	}
-	r.sharing(at, s, pattern, spelt)
-}
-
-// naming quotes an action as typed, with the action that a wildcard in it reaches.
-func naming(spelt, reached string) string {
-	if hasWildcard(spelt) {
-		return fmt.Sprintf("%s includes %s, which", quote(spelt), reached)
-	}
-	return quote(spelt)
-}
-
-func (r *review) otherRoles(at Place, s Statement, code, format string) {
-	for _, resource := range s.Resources {
-		if hasWildcard(resource) || strings.Contains(resource, "${") {
-			r.add(at, Critical, "escalation", format, "any role that matches "+quote(resource))
-		} else {
-			r.add(at, High, code, format, quote(resource))
-		}
-	}
-}
-
-func (r *review) secrets(at Place, s Statement, subject, action string) {
-	at.Element = "resources"
-	for _, resource := range s.Resources {
-		parsed, _ := parseARN(resource)
-		// Secrets Manager ends each secret's ARN with six random characters.
-		many := hasWildcard(strings.TrimSuffix(parsed.resource, "-??????"))
-		if many && strings.HasPrefix(action, parsed.service+":") {
-			r.add(at, High, "broad_secret_read", "%s can read the secrets behind everything that matches %s.", subject, quote(resource))
-		}
-	}
-}
-
-func (r *review) sharing(at Place, s Statement, pattern, spelt string) {
-	name, ok := sharing.reachedBy(pattern)
-	// A bucket's settings are out of reach of a statement about its objects.
-	reachesSettings := slices.ContainsFunc(s.Resources, func(resource string) bool {
-		return !strings.HasPrefix(name, "s3:") || !strings.Contains(resource, "/")
-	})
-	if ok && reachesSettings {
-		r.add(at, High, "shares_resource", "%s lets its holder open the resource to others.", naming(spelt, name))
-	}
-}
-
-func (r *review) resources(at Place, s Statement) {
-	scoped := slices.IndexFunc(s.Actions, func(action string) bool { return !unscoped.contains(action) })
-	if scoped < 0 {
-		return
-	}
-	for _, resource := range s.Resources {
-		switch parsed, _ := parseARN(resource); parsed.breadth() {
-		case everything:
-			r.add(at, Critical, "wildcard_resource", "%s allows %s on every resource of its kind.", quote(resource), quote(s.spelt[scoped]))
-		case loose:
-			r.add(at, High, "broad_resource", "%s can match resources that belong to others.", quote(resource))
-		case narrow:
+func (r *review) wildcards(at Place, s Statement) {
+	for n, pattern := range s.Actions {
+		switch service, name, _ := strings.Cut(pattern, ":"); {
+		case s.NotAction:
+		case hasWildcard(service):
+			r.add(at, access.High, "wildcard_action", "%s allows actions in any service.", access.Quote(s.spelt[n]))
+		case hasWildcard(name) && !hasWord(name):
+			r.add(at, access.High, "wildcard_action", "%s allows all or most actions in %s.", access.Quote(s.spelt[n]), service)
 		}
 	}
 }
@@ -148,39 +75,58 @@ var (
 	unbounded      = regexp.MustCompile(`(?i):aws:policy/AdministratorAccess$`)
 )
 
-func (r *review) identity(id Identity) {
+func (r *review) identity(id Identity, now *contents) {
 	at := Source{Path: id.Path, Object: id.Object}.whole()
 	if (id.Kind == "Role" || id.Kind == "User") && (id.Boundary == "" || unbounded.MatchString(id.Boundary)) {
-		r.add(at, Critical, "no_boundary", "%s has no permissions boundary that limits it.", id.Object)
+		r.add(at, access.High, "no_boundary", "%s has no permissions boundary that limits it.", id.Object)
 	}
 	for _, policy := range id.ManagedPolicies {
 		if administrative.MatchString(policy) {
-			r.add(at, Critical, "admin_policy", "The managed policy %s grants administrative access.", quote(policy))
-		} else {
-			r.add(at, High, "managed_policy", "The managed policy %s grants permissions that can change without review here.", quote(policy))
+			r.add(at, access.High, "admin_policy", "The managed policy %s grants administrative access.", access.Quote(policy))
+		} else if !now.defines(policy) {
+			r.add(at, access.High, "managed_policy", "The managed policy %s grants permissions that can change without review here.", access.Quote(policy))
 		}
 	}
 }
 
-// removedDenies reports each Deny that no longer holds in full. One that goes
-// with its role or queue widens nothing, but a managed policy binds others.
+// removedDenies reports each Deny that no longer holds in full.
 func (r *review) removedDenies(old, now *contents) {
 	for _, d := range old.documents {
-		if !now.objects[d.Object] && d.Type != Managed {
+		if goesWithItsSubject(d, old, now) {
 			continue
 		}
 		for _, s := range d.Statements {
 			if s.Effect == "Deny" && !stillDenied(d, s, now.documents) {
-				r.add(d.whole(), High, "removed_deny", "The change removes or narrows a Deny of %s.", quote(strings.Join(s.spelt, ", ")))
+				r.add(d.whole(), access.High, "removed_deny", "The change removes or narrows a Deny of %s.", access.Quote(strings.Join(s.spelt, ", ")))
 			}
 		}
 	}
 }
 
+// goesWithItsSubject is true of a document whose role or queue goes too, so that
+// it widens nothing. A managed policy can bind others.
+func goesWithItsSubject(d Document, old, now *contents) bool {
+	switch {
+	case d.Type == Managed:
+		return false
+	case len(d.holders) > 0:
+		return !slices.ContainsFunc(d.holders, func(key string) bool { return old.names[key] == "" || now.names[key] != "" })
+	case now.objects[d.Object]:
+		return false
+	}
+	for object := range old.objects {
+		if !now.objects[object] && !strings.Contains(object, "Policy/") {
+			return true
+		}
+	}
+	return false
+}
+
 func stillDenied(from Document, old Statement, documents []Document) bool {
 	var actions []string
 	for _, d := range documents {
-		if d.Object != from.Object || d.Type != from.Type {
+		sameSubject := d.Object == from.Object && (len(from.holders) > 0 || d.Name == from.Name) || overlap(d.holders, from.holders)
+		if !sameSubject || d.Type != from.Type {
 			continue
 		}
 		for _, s := range d.Statements {

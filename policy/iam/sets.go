@@ -1,66 +1,55 @@
 package iam
 
 import (
-	"maps"
 	"slices"
 	"strings"
 )
 
-// An actionSet lists actions by service.
-type actionSet map[string][]action
+// An actionSet lists actions, the most telling first.
+type actionSet []action
 
 type action struct{ name, lower string }
 
-// actions reads service:Name words. A word without a service has that of the one before.
-func actions(words string) actionSet {
-	set, service := actionSet{}, ""
+// setOf reads service:Name words. A word without a service has that of the one before.
+func setOf(words string) actionSet {
+	var set actionSet
+	service := ""
 	for _, name := range strings.Fields(words) {
 		if prefix, rest, ok := strings.Cut(name, ":"); ok {
 			service, name = prefix, rest
 		}
-		set[service] = append(set[service], action{service + ":" + name, strings.ToLower(name)})
+		set = append(set, action{service + ":" + name, strings.ToLower(service + ":" + name)})
 	}
 	return set
 }
 
-// reachedBy returns the first action that a lower-case pattern grants. A
-// wildcard in the service reaches none: that is a risk of its own.
-func (set actionSet) reachedBy(pattern string) (string, bool) {
-	service, name, _ := strings.Cut(pattern, ":")
-	for _, a := range set[service] {
-		if match(name, a.lower) {
-			return a.name, true
+// grantedBy returns the first of the set's actions that a statement applies to.
+func (set actionSet) grantedBy(s Statement) (reached, bool) {
+	for _, a := range set {
+		n := slices.IndexFunc(s.Actions, func(pattern string) bool { return match(pattern, a.lower) })
+		switch {
+		case n < 0 && s.NotAction:
+			return reached{action: a}, true
+		case n >= 0 && !s.NotAction:
+			return reached{a, s.spelt[n]}, true
 		}
 	}
-	return "", false
+	return reached{}, false
 }
 
-// grantedBy returns the first action that a statement applies to.
-func (set actionSet) grantedBy(s Statement) (string, bool) {
-	for _, service := range slices.Sorted(maps.Keys(set)) {
-		for _, a := range set[service] {
-			if covered(s.Actions, service+":"+a.lower) != s.NotAction {
-				return a.name, true
-			}
-		}
-	}
-	return "", false
+// of is the part of the set that belongs to the services that match a pattern.
+func (set actionSet) of(service string) actionSet {
+	return slices.DeleteFunc(slices.Clone(set), func(a action) bool { return !match(service+":*", a.lower) })
 }
 
 // contains reports whether everything that a lower-case pattern grants is in the set.
 func (set actionSet) contains(pattern string) bool {
-	service, name, _ := strings.Cut(pattern, ":")
-	for _, a := range set[service] {
-		if match(a.lower, name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(set, func(a action) bool { return match(a.lower, pattern) })
 }
 
 // escalating actions give their holder permissions that no policy of theirs lists:
 // by changing IAM, by minting credentials, or by running code under another role.
-var escalating = actions(`
+var escalating = setOf(`
 	iam:PutRolePolicy PutUserPolicy PutGroupPolicy AttachRolePolicy AttachUserPolicy AttachGroupPolicy
 		DetachRolePolicy DetachUserPolicy DetachGroupPolicy DeleteRolePolicy DeleteUserPolicy DeleteGroupPolicy
 		CreatePolicyVersion SetDefaultPolicyVersion UpdateAssumeRolePolicy CreateRole CreateUser
@@ -88,13 +77,13 @@ var escalating = actions(`
 	ssm:SendCommand StartSession CreateAssociation UpdateAssociation
 	cloudformation:UpdateStack UpdateStackSet ExecuteChangeSet
 	codebuild:UpdateProject StartBuild StartBuildBatch
-	codestar:AssociateTeamMember CreateProjectFromTemplate
+	codestar:AssociateTeamMember
 	sagemaker:CreatePresignedNotebookInstanceUrl CreatePresignedDomainUrl UpdateNotebookInstanceLifecycleConfig
 	states:UpdateStateMachine
 	datapipeline:PutPipelineDefinition`)
 
 // createsCompute actions run their caller's code under a role that is passed to them.
-var createsCompute = actions(`
+var createsCompute = setOf(`
 	ec2:RunInstances RequestSpotInstances RequestSpotFleet CreateFleet CreateLaunchTemplate
 	autoscaling:CreateLaunchConfiguration CreateAutoScalingGroup
 	lambda:CreateFunction
@@ -118,20 +107,49 @@ var createsCompute = actions(`
 	bedrock-agentcore:CreateCodeInterpreter CreateAgentRuntime`)
 
 var (
-	passesRole  = actions(`iam:PassRole`)
-	assumesRole = actions(`sts:AssumeRole`)
-	readsSecret = actions(`secretsmanager:GetSecretValue ssm:GetParameter GetParameters GetParametersByPath GetParameterHistory kms:Decrypt`)
+	passesRole     = setOf(`iam:PassRole`)
+	assumesRole    = setOf(`sts:AssumeRole`)
+	readsSecret    = setOf(`secretsmanager:GetSecretValue ssm:GetParameter GetParameters GetParametersByPath GetParameterHistory kms:Decrypt`)
+	assumesByTrust = setOf(`sts:AssumeRole AssumeRoleWithWebIdentity AssumeRoleWithSAML`)
 	// readsIAM is what a role may do in IAM without changing it.
-	readsIAM = actions(`iam:Get* List* Simulate* Generate*`)
+	readsIAM = setOf(`iam:Get* List* Simulate* Generate*`)
 )
 
+// readsData actions return what is stored, and not only facts about it.
+var readsData = setOf(`
+	s3:GetObject GetObjectVersion
+	dynamodb:Scan Query GetItem BatchGetItem PartiQLSelect GetRecords ExportTableToPointInTime
+	sqs:ReceiveMessage
+	sns:Subscribe
+	kinesis:GetRecords SubscribeToShard
+	logs:GetLogEvents FilterLogEvents StartQuery
+	rds-db:connect
+	rds:DownloadDBLogFilePortion StartExportTask
+	ecr:GetDownloadUrlForLayer
+	codecommit:GitPull
+	elasticfilesystem:ClientMount
+	lambda:GetFunction GetFunctionConfiguration`)
+
+// destroys actions remove a store of data, or the key to one.
+var destroys = setOf(`
+	s3:DeleteBucket
+	sqs:DeleteQueue PurgeQueue
+	dynamodb:DeleteTable
+	rds:DeleteDBInstance DeleteDBCluster
+	kinesis:DeleteStream
+	logs:DeleteLogGroup
+	ecr:DeleteRepository
+	elasticfilesystem:DeleteFileSystem
+	ec2:DeleteVolume
+	kms:ScheduleKeyDeletion`)
+
 // sharing actions let their holder open a resource to others, without review.
-var sharing = actions(`
+var sharing = setOf(`
 	s3:PutBucketPolicy DeleteBucketPolicy PutBucketAcl PutBucketPublicAccessBlock PutAccountPublicAccessBlock PutReplicationConfiguration
 	sqs:AddPermission SetQueueAttributes
 	sns:AddPermission SetTopicAttributes
 	kms:PutKeyPolicy CreateGrant
-	lambda:AddPermission AddLayerVersionPermission CreateFunctionUrlConfig
+	lambda:AddPermission PutResourcePolicy AddLayerVersionPermission CreateFunctionUrlConfig
 	secretsmanager:PutResourcePolicy DeleteResourcePolicy
 	dynamodb:PutResourcePolicy
 	kinesis:PutResourcePolicy
@@ -142,8 +160,8 @@ var sharing = actions(`
 	rds:ModifyDBSnapshotAttribute ModifyDBClusterSnapshotAttribute
 	ram:CreateResourceShare AssociateResourceShare`)
 
-// unscoped actions take no resource, so AWS allows them only on *.
-var unscoped = actions(`
+// routine actions are those that ordinary workloads need on *, and that do no harm there.
+var routine = setOf(`
 	sts:GetCallerIdentity GetServiceBearerToken DecodeAuthorizationMessage
 	ec2:Describe*
 	autoscaling:Describe*
@@ -163,11 +181,13 @@ var unscoped = actions(`
 	ssm:DescribeParameters
 	cloudwatch:PutMetricData GetMetricData GetMetricStatistics ListMetrics
 	logs:DescribeLogGroups DescribeQueries
-	xray:PutTraceSegments PutTelemetryRecords GetSamplingRules GetSamplingTargets GetSamplingStatisticSummaries
+	xray:PutSpans PutTraceSegments PutTelemetryRecords GetSamplingRules GetSamplingTargets GetSamplingStatisticSummaries
 	route53:ListHostedZones ListHostedZonesByName
 	acm:ListCertificates
 	iam:ListAccountAliases
 	ses:GetSendQuota
 	tag:GetResources GetTagKeys GetTagValues
 	pricing:GetProducts DescribeServices GetAttributeValues
+	states:SendTaskSuccess SendTaskFailure SendTaskHeartbeat
+	ssmmessages:CreateControlChannel CreateDataChannel OpenControlChannel OpenDataChannel
 	textract:DetectDocumentText AnalyzeDocument`)

@@ -1,0 +1,131 @@
+package policy
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"countersign/policy/access"
+)
+
+type statement = map[string]any
+
+func policyOf(statements ...statement) string {
+	return string(must(json.Marshal(map[string]any{"Version": "2012-10-17", "Statement": statements})))
+}
+
+func allowing(action any, resource string) statement {
+	return statement{"Effect": "Allow", "Action": action, "Resource": resource}
+}
+
+func TestOrdinaryPoliciesRaiseNoHighRisk(t *testing.T) {
+	var corpus map[string][]statement
+	if err := yaml.Unmarshal(must(os.ReadFile("testdata/ordinary.yaml")), &corpus); err != nil {
+		t.Fatal(err)
+	}
+	engine, warned := shipped(t), 0
+	for _, name := range slices.Sorted(maps.Keys(corpus)) {
+		for _, s := range corpus[name] {
+			s["Effect"] = "Allow"
+		}
+		d := judged(t, engine, pastedRole(policyOf(corpus[name]...)))
+		if summary(d) != one || len(d.Access.Added) == 0 || slices.ContainsFunc(d.Access.Risks, func(r access.Risk) bool { return r.Severity == access.High }) {
+			t.Errorf("%s: %s, with the risks %v", name, summary(d), d.Access.Risks)
+		}
+		if len(d.Warn) > 0 {
+			warned++
+			t.Logf("%s: %s", name, ruleIDs(d.Warn))
+		}
+	}
+	if t.Logf("%d policies, %d with a warning", len(corpus), warned); len(corpus) < 40 {
+		t.Error("policies are missing")
+	}
+}
+
+var (
+	escalatesAlone = strings.Fields(`iam:CreatePolicyVersion iam:SetDefaultPolicyVersion iam:AttachUserPolicy iam:AttachGroupPolicy iam:AttachRolePolicy
+		iam:PutUserPolicy iam:PutGroupPolicy iam:PutRolePolicy iam:UpdateAssumeRolePolicy iam:CreateAccessKey iam:CreateLoginProfile iam:UpdateLoginProfile
+		iam:AddUserToGroup lambda:UpdateFunctionCode glue:UpdateDevEndpoint ec2:ModifyInstanceAttribute ecs:ExecuteCommand`)
+	escalatesWithPassRole = strings.Fields(`ec2:RunInstances lambda:CreateFunction ecs:RunTask glue:CreateDevEndpoint
+		cloudformation:CreateStack codebuild:CreateProject sagemaker:CreateNotebookInstance`)
+)
+
+// spellings gives statements that each allow an action on one named resource.
+func spellings(action string) []statement {
+	service, name, _ := strings.Cut(action, ":")
+	resource := "arn:aws:" + service + "::111122223333:role/worker"
+	var statements []statement
+	for _, spelt := range []any{
+		action, strings.ToLower(action), strings.ToUpper(action), []string{"sqs:SendMessage", action},
+		action[:len(action)-2] + "*", service + ":*" + name[2:], service + ":" + name[:2] + "*" + name[4:], service + ":?" + name[1:len(name)-1] + "?", service + ":*",
+	} {
+		statements = append(statements, allowing(spelt, resource))
+	}
+	return append(statements, statement{"Effect": "Allow", "NotAction": "s3:*", "Resource": resource})
+}
+
+// splits gives requests in which one role comes to hold both statements.
+func splits(a, b statement) []Input {
+	documents, here, there := pastedRole(policyOf(a)), pastedRole(policyOf(a)), pastedRole(policyOf(b))
+	documents.After[0].Body["spec"].(map[string]any)["inlinePolicies"] = map[string]string{"a": policyOf(a), "b": policyOf(b)}
+	here.Related, there.Related = there.After, here.After
+	return []Input{pastedRole(policyOf(a, b)), documents, here, there}
+}
+
+func TestEveryEscalationRouteIsDeniedHoweverSpelt(t *testing.T) {
+	var requests []Input
+	for _, action := range escalatesAlone {
+		for _, s := range spellings(action) {
+			requests = append(requests, pastedRole(policyOf(s)))
+		}
+	}
+	passes := spellings("iam:PassRole")
+	for n, action := range escalatesWithPassRole {
+		for i, s := range spellings(action) {
+			requests = append(requests, splits(passes[(i+n)%len(passes)], s)...)
+		}
+	}
+	engine := shipped(t)
+	for _, in := range requests {
+		d := judged(t, engine, in)
+		if !strings.Contains(ruleIDs(d.Deny), "iam.escalation") || d.Access.Risks[0].Rule != "iam.escalation" || d.Access.Risks[0].Severity != access.High {
+			t.Errorf("%v beside %v: denied %q", in.After, in.Related, ruleIDs(d.Deny))
+		}
+	}
+	t.Logf("%d routes in %d requests", len(escalatesAlone)+len(escalatesWithPassRole), len(requests))
+}
+
+func TestADeniedDecisionSaysWhatItWouldGrant(t *testing.T) {
+	d := judged(t, shipped(t), role("s3:*", "arn:aws:s3:::reports/*"))
+	if len(d.Deny) == 0 || !slices.Contains(d.Access.Added, access.Permission{Action: "s3:DeleteObject", Resource: "arn:aws:s3:::reports/*"}) {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestRulesSeeWhatIsGranted(t *testing.T) {
+	engine := loaded(t, rules(`deny contains {"rule": p.action, "message": p.resource} if some p in input.access.added`), nil)
+	if got := ruleIDs(judged(t, engine, role("sqs:send*", queueARN)).Deny); got != "sqs:SendMessage" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAccessRepeatsNoCredential(t *testing.T) {
+	d := judged(t, shipped(t), role("s3:GetObject", "arn:aws:s3:::*/"+accessKey, "s3:"+accessKey, queueARN))
+	if encoded := string(must(json.Marshal(d))); len(d.Access.Added) != 2 || strings.Contains(strings.ToUpper(encoded), accessKey) {
+		t.Errorf("got %s", encoded)
+	}
+}
+
+func TestAuthoritativeProjectPolicyIsDenied(t *testing.T) {
+	for kind, want := range map[string]string{"IAMPolicy": "gcp.authoritative_policy ", "IAMPolicyMember": one} {
+		in := request("gcp", map[string]any{}, "iam.cnrm.cloud.google.com/v1beta1", kind, map[string]any{"resourceRef": map[string]any{"kind": "Project"}})
+		if got := summary(judged(t, shipped(t), in)); got != want {
+			t.Errorf("%s: got %q", kind, got)
+		}
+	}
+}
