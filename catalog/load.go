@@ -115,10 +115,7 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 	t.Title, t.Description, t.Category = file.String(keys["title"]), file.String(keys["description"]), file.String(keys["category"])
 	t.Keywords, t.Teams, t.Environments = file.Strings(keys["keywords"]), file.Strings(keys["teams"]), file.Strings(keys["environments"])
 	if n := keys["version"]; n != nil {
-		version, _ := tree.AsTyped(n).(int64)
-		if t.Version = int(version); version < 1 {
-			file.Errorf(n, "the version must be a whole number, from 1")
-		}
+		t.Version = readVersion(file, n)
 	}
 	t.Variables = readVariables(file, keys["variables"])
 	t.DefaultLifetime = readLifetime(file, keys["lifetime"])
@@ -132,6 +129,14 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 	}
 	t.readPlan(folder, root, keys)
 	t.readUpgrades(file, keys["upgrades"])
+}
+
+func readVersion(file source.File, n *yaml.Node) int {
+	version, _ := tree.AsTyped(n).(int64)
+	if version < 1 {
+		file.Errorf(n, "the version must be a whole number, from 1")
+	}
+	return int(version)
 }
 
 func readVariables(file source.File, n *yaml.Node) (variables []Variable) {

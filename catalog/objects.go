@@ -4,16 +4,27 @@ import (
 	"fmt"
 	"strings"
 
+	"countersign/catalog/internal/hcltree"
 	"countersign/catalog/internal/tree"
 )
 
 // ParseObjects reads a manifest that is already in git, as Render would report it.
-func ParseObjects(path, content string) ([]Object, error) {
+// The path's extension says whether it is HCL.
+func ParseObjects(path, content string) (objects []Object, err error) {
+	if isHCL(path) {
+		blocks, err := hcltree.Blocks(content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		for _, block := range blocks {
+			objects = append(objects, Object{Path: path, Body: block})
+		}
+		return objects, nil
+	}
 	documents, err := tree.ReadYAML([]byte(content))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var objects []Object
 	for _, document := range documents {
 		if object, ok := newObject(path, tree.Value(document, tree.Resolved)); ok {
 			objects = append(objects, object)

@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"io/fs"
-	"path"
 	"slices"
 
 	"cel.dev/cel-go/cel"
@@ -143,21 +141,6 @@ func (r planReader) steps(list *yaml.Node, required, optional []string, read fun
 		steps = append(steps, s)
 	}
 	return steps
-}
-
-func (r planReader) file(keys stepKeys) func(*rendering) error {
-	target, name := r.env.String(keys["path"]), path.Clean(r.String(keys["source"]))
-	if extension := path.Ext(keys["path"].Value); extension != ".yaml" && extension != ".yml" {
-		r.Errorf(keys["path"], "the output is YAML; end the path with .yaml")
-	}
-	if _, err := fs.Stat(r.folder.FS, name); err != nil {
-		known, _ := fs.Glob(r.folder.FS, "*.y*ml")
-		r.Errorf(keys["source"], "the template's folder has no file %q; %s", name, source.Suggest(name, known))
-		return nil
-	}
-	manifest := r.folder.File(name)
-	documents := r.env.In(manifest).Sequence(manifest.Documents())
-	return func(out *rendering) error { return out.addFile(target, documents) }
 }
 
 func (r planReader) texts(list *yaml.Node) (texts []*expr.Text) {

@@ -137,32 +137,6 @@ func (out *rendering) strings(texts ...*expr.Text) ([]string, error) {
 	return values, nil
 }
 
-func (out *rendering) addFile(target *expr.Text, manifest expr.Node) error {
-	value, err := manifest.Eval(out.run)
-	documents, _ := value.([]any)
-	if len(documents) == 0 {
-		return err
-	}
-	path, err := out.path(target)
-	if err != nil {
-		return err
-	}
-	texts := make([]string, len(documents))
-	for i, document := range documents {
-		if tree.Depth(document) > tree.MaxDepth {
-			return out.errorf("%s is nested deeper than the limit of %d levels; flatten it", path, tree.MaxDepth)
-		}
-		texts[i] = tree.YAML(document)
-		if object, ok := newObject(path, document); ok {
-			if err := out.addObject(object); err != nil {
-				return err
-			}
-		}
-	}
-	out.Files = append(out.Files, File{Path: path, Content: strings.Join(texts, "---\n")})
-	return nil
-}
-
 func (out *rendering) addEntry(entry Entry, target *expr.Text, key []*expr.Text, valueNode, seedNode expr.Node) error {
 	value, err := valueNode.Eval(out.run)
 	if value == nil || err != nil {

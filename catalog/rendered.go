@@ -72,8 +72,8 @@ type Entry struct {
 	Keep bool `json:"keep,omitempty"`
 }
 
-// Object is one YAML document that is a mapping. The names are empty where it
-// is not a Kubernetes object.
+// Object is one YAML document that is a mapping, or one top-level block of HCL
+// as {block, labels, attributes, blocks}. The names are empty where it is not a Kubernetes object.
 type Object struct {
 	Path, APIVersion, Kind, Namespace, Name string
 

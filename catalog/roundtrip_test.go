@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -23,6 +25,20 @@ var awkward = []string{
 	"---", "...", "- ", "? ", ": ", ":", " #", "#", "&a", "*a", "!!str", "|", ">", "%", "@", "`", "'", `"`, `\`, "{", "}", "[", "]", ",",
 	"${{ team.name }}", "${{", "}}", "$if", "${TEAM}", "${aws:username}", `${upper("a")}`, "%{ if true }x%{ endif }", "a", "é😀", "<&>",
 	"\"\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: extra\n", strings.Repeat("long key ", 130),
+	"home/${aws:username}/*", "$${a}", "$$${a}", "%%{a}", "$%{a}", "%${a}", "${~", "$$", "{a}$", `$"`, `$\`, `\${`, `\u0024{`, "for", "<<EOT\n", "/*", "//", "e\u0301", `countersign("team.name")`,
+}
+
+// awkwardTexts yields each awkward text, and then seeded mixtures of them.
+func awkwardTexts(mixtures int) iter.Seq[string] {
+	piece := rapid.OneOf(rapid.SampledFrom(awkward), rapid.SampledFrom([]string{"a", "\n", " ", "$", "%", "{", `\`}), rapid.StringN(1, 4, -1))
+	mixture := rapid.Map(rapid.SliceOfN(piece, 1, 6), func(pieces []string) string {
+		return strings.ReplaceAll(strings.Join(pieces, ""), "\x00", "0")
+	})
+	texts := slices.Clone(awkward)
+	for seed := range mixtures {
+		texts = append(texts, mixture.Example(seed))
+	}
+	return slices.Values(texts)
 }
 
 const everywhere = `value: ${{ inputs.text }}
@@ -115,14 +131,7 @@ func TestAnyTextReadsBackAndKeepsTheShape(t *testing.T) {
     tags: {type: object, additionalProperties: {type: string}}
 entries:
   - {path: list.yaml, key: [items], add: '${{ inputs.text }}'}`, everywhere)
-	for _, text := range awkward {
+	for text := range awkwardTexts(1500) {
 		readsBack(t, template, text)
-	}
-	piece := rapid.OneOf(rapid.SampledFrom(awkward), rapid.SampledFrom([]string{"a", "\n", " "}), rapid.StringN(1, 4, -1))
-	texts := rapid.Map(rapid.SliceOfN(piece, 1, 6), func(pieces []string) string {
-		return strings.ReplaceAll(strings.Join(pieces, ""), "\x00", "0")
-	})
-	for seed := range 1500 {
-		readsBack(t, template, texts.Example(seed))
 	}
 }

@@ -69,9 +69,8 @@ func (t *Template) readUpgrades(file source.File, list *yaml.Node) {
 		if keys["from"] == nil {
 			continue
 		}
-		from, _ := tree.AsTyped(keys["from"]).(int64)
-		u := upgrade{from: int(from), env: env}
-		if u.from < 1 || u.from >= t.Version {
+		u := upgrade{from: readVersion(file, keys["from"]), env: env}
+		if u.from >= t.Version {
 			file.Errorf(keys["from"], "from must be a version before this one, which is %d; correct it, or raise the version", t.Version)
 		} else if slices.ContainsFunc(t.upgrades, func(other upgrade) bool { return other.from == u.from }) {
 			file.Errorf(keys["from"], "there is already an upgrade from version %d; join the two", u.from)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cel.dev/cel-go/common/types"
 	"go.yaml.in/yaml/v3"
 
 	"countersign/catalog/internal/source"
@@ -126,7 +125,7 @@ func (e Env) mapping(n *yaml.Node) Node {
 			p.keyText = e.String(key)
 		case key.Value == "$merge":
 			p.merges = true
-			if text, ok := p.value.(*Text); ok && !text.is(types.MapKind) && !text.is(types.StructKind) && !text.is(types.ListKind) {
+			if text, ok := p.value.(*Text); ok && !text.CanMerge() {
 				e.file.Errorf(value, "$merge needs a mapping or a list of mappings")
 			}
 		case slices.Contains(directives, key.Value):

@@ -16,7 +16,7 @@ type constant struct{ value any }
 
 func (c constant) Eval(r *Run) (any, error) {
 	text, _ := c.value.(string)
-	return c.value, r.grow(len(text))
+	return c.value, r.Grow(len(text))
 }
 
 type choice struct {
@@ -60,7 +60,7 @@ func (s sequence) Eval(r *Run) (any, error) {
 			return nil, err
 		}
 	}
-	return list, r.grow(0)
+	return list, r.Grow(0)
 }
 
 // appendItem adds what an item gives to a list: nothing, one value, or each turn of a loop.
@@ -143,7 +143,7 @@ func (m mapping) Eval(r *Run) (any, error) {
 	if len(result) > 0 && m.comment != nil {
 		result[0].Comment = slices.Concat(m.comment, result[0].Comment)
 	}
-	return result, r.grow(0)
+	return result, r.Grow(0)
 }
 
 func (m mapping) evalPair(r *Run, p pair) (tree.Map, error) {
@@ -152,7 +152,11 @@ func (m mapping) evalPair(r *Run, p pair) (tree.Map, error) {
 		return nil, err
 	}
 	if p.merges {
-		return m.merged(value)
+		pairs, ok := Merged(value)
+		if !ok {
+			return nil, fmt.Errorf("%s: $merge needs a mapping or a list of mappings", m.at)
+		}
+		return pairs, nil
 	}
 	key := p.key
 	if p.keyText != nil {
@@ -160,10 +164,11 @@ func (m mapping) evalPair(r *Run, p pair) (tree.Map, error) {
 			return nil, err
 		}
 	}
-	return tree.Map{{Key: key, Value: value, Comment: p.comment}}, r.grow(len(key))
+	return tree.Map{{Key: key, Value: value, Comment: p.comment}}, r.Grow(len(key))
 }
 
-func (m mapping) merged(value any) (pairs tree.Map, err error) {
+// Merged gives the pairs of a mapping or of a list of mappings.
+func Merged(value any) (pairs tree.Map, ok bool) {
 	sources, ok := value.([]any)
 	if !ok {
 		sources = []any{value}
@@ -171,9 +176,9 @@ func (m mapping) merged(value any) (pairs tree.Map, err error) {
 	for _, source := range sources {
 		more, ok := source.(tree.Map)
 		if !ok {
-			return nil, fmt.Errorf("%s: $merge needs a mapping or a list of mappings", m.at)
+			return nil, false
 		}
 		pairs = append(pairs, more...)
 	}
-	return pairs, nil
+	return pairs, true
 }

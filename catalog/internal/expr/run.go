@@ -71,8 +71,8 @@ func (r *Run) evaluate(at string, p part) (ref.Val, error) {
 	return result, nil
 }
 
-// grow counts output as it is made, so that a runaway loop stops early.
-func (r *Run) grow(bytes int) error {
+// Grow counts output as it is made, so that a runaway loop stops early.
+func (r *Run) Grow(bytes int) error {
 	if r.size += bytes + 2; r.size > 2*tree.MaxBytes { // a value can be counted on its way through a text too
 		return errSize
 	}
@@ -85,7 +85,7 @@ func (r *Run) native(result ref.Val, depth int) (any, error) {
 		return nil, errors.New("the value is nested deeper than the limit of 32 levels")
 	}
 	text, _ := result.(types.String)
-	if err := r.grow(len(text)); err != nil {
+	if err := r.Grow(len(text)); err != nil {
 		return nil, err
 	}
 	switch v := result.(type) {

@@ -78,7 +78,7 @@ func (e Env) String(n *yaml.Node) *Text {
 // Condition compiles a scalar that must be one boolean expression.
 func (e Env) Condition(n *yaml.Node) *Text {
 	t := e.Text(n)
-	if t != nil && !t.is(types.BoolKind) {
+	if t != nil && !t.CanTest() {
 		e.file.Errorf(n, "a condition must be one expression that is true or false, such as ${{ has(inputs.description) }}")
 	}
 	return t
@@ -180,6 +180,17 @@ func (t *Text) is(kind types.Kind) bool {
 	return t.resultType().Kind() == kind || t.resultType().Kind() == types.DynKind
 }
 
+// CanTest reports whether it may give a boolean.
+func (t *Text) CanTest() bool { return t.is(types.BoolKind) }
+
+// CanMerge reports whether it may give a mapping or a list of them.
+func (t *Text) CanMerge() bool { return t.is(types.MapKind) || t.is(types.ListKind) || t.IsGroup() }
+
+// IsGroup reports whether it gives a mapping whose keys the template fixes.
+func (t *Text) IsGroup() bool {
+	return t.resultType().Kind() == types.StructKind && !isReference(t.resultType())
+}
+
 // result keeps the type of a whole expression.
 func (t *Text) result(r *Run) (ref.Val, error) {
 	if t.isWhole() {
@@ -235,7 +246,7 @@ func (t *Text) Vetted(r *Run, vet func(expression, value string) error) (string,
 				return "", err
 			}
 			b.WriteString(text)
-			if err := r.grow(len(text)); err != nil {
+			if err := r.Grow(len(text)); err != nil {
 				return "", err
 			}
 			continue

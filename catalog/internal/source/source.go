@@ -44,7 +44,8 @@ func (f File) Errorf(n *yaml.Node, format string, args ...any) {
 	f.folder.Problems = append(f.folder.Problems, fmt.Errorf("%s: %s", f.At(n), fmt.Sprintf(format, args...)))
 }
 
-func (f File) fail(err error) {
+// Fail records an error, at its line if it has one.
+func (f File) Fail(err error) {
 	fault := &tree.Error{Line: 1, Message: err.Error()}
 	errors.As(err, &fault)
 	f.Errorf(&yaml.Node{Line: fault.Line}, "%s", fault.Message)
@@ -55,9 +56,11 @@ func (f File) Text() (string, bool) {
 	data, err := fs.ReadFile(f.folder.FS, f.name)
 	if err == nil {
 		data, err = tree.Decode(data)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("the file is missing; add it")
 	}
 	if err != nil {
-		f.fail(err)
+		f.Fail(err)
 	}
 	return string(data), err == nil
 }
@@ -70,9 +73,9 @@ func (f File) Documents() []*yaml.Node {
 	}
 	documents, err := tree.ReadYAML([]byte(text))
 	if err != nil {
-		f.fail(err)
+		f.Fail(err)
 	} else if len(documents) == 0 {
-		f.fail(errors.New("the file is empty; write a YAML document in it"))
+		f.Fail(errors.New("the file is empty; write a YAML document in it"))
 	}
 	return documents
 }

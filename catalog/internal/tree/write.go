@@ -118,7 +118,7 @@ func inline(value any) string {
 		if fitsPlain(v) {
 			return v
 		}
-		return quote(v, func(r rune) string { return fmt.Sprintf(`\U%08X`, r) })
+		return Quote(v)
 	case Map, map[string]any:
 		return "{}"
 	case []any:
@@ -147,6 +147,11 @@ func fitsPlain(text string) bool {
 	return !strings.HasSuffix(text, " ") && !strings.HasSuffix(text, ":") &&
 		!strings.Contains(text, ": ") && !strings.Contains(text, " #") &&
 		!strings.ContainsFunc(text, func(r rune) bool { return !visible(r) })
+}
+
+// Quote double-quotes text with the escapes that YAML and HCL share.
+func Quote(text string) string {
+	return quote(text, func(r rune) string { return fmt.Sprintf(`\U%08X`, r) })
 }
 
 // quote double-quotes text. YAML and JSON differ only in how they escape a character above U+FFFF.

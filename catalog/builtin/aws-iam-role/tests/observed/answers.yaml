@@ -1,0 +1,2 @@
+name: orders-worker
+service_account: orders-worker

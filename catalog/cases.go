@@ -1,0 +1,126 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog/internal/source"
+	"countersign/catalog/internal/tree"
+)
+
+const (
+	casesDir    = "tests"
+	caseFile    = "case.yaml"
+	answersFile = "answers.yaml"
+)
+
+// Case is one of a template's tests: tests/NAME/answers.yaml, in the setting that
+// tests/case.yaml gives all cases and tests/NAME/case.yaml changes for this one.
+type Case struct {
+	// Dir is the case's folder within the template's.
+	Name, Dir string
+	// Scope holds the answers as they are written, not yet checked.
+	Scope Scope
+	// FromVersion is the version that the answers were given to, or 0 for the template's own.
+	FromVersion int
+	// Error is part of the error that Render should give, or "" if it should succeed.
+	Error string
+}
+
+// LoadCases reads the tests of the template whose folder is fsys and is called name.
+func LoadCases(fsys fs.FS, name string) (cases []Case, err error) {
+	entries, err := fs.ReadDir(fsys, casesDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read the tests of %s: %w", name, err)
+	}
+	folder := &source.Folder{FS: fsys, Name: name}
+	shared := Case{Dir: casesDir, Scope: Scope{Team: Team{Name: "payments", Namespace: "payments"}, Environment: Environment{Name: "dev"}}}
+	shared.readSetting(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		c := shared
+		c.Name, c.Dir = entry.Name(), path.Join(casesDir, entry.Name())
+		c.readSetting(folder)
+		file := folder.File(path.Join(c.Dir, answersFile))
+		if text, ok := file.Text(); ok {
+			if c.Scope.Inputs, err = ParseAnswers([]byte(text)); err != nil {
+				file.Fail(err)
+			}
+		}
+		cases = append(cases, c)
+	}
+	if err := errors.Join(folder.Problems...); err != nil {
+		return nil, err
+	}
+	return cases, nil
+}
+
+// readSetting lays the folder's case.yaml, if it has one, over the case.
+func (c *Case) readSetting(folder *source.Folder) {
+	name := path.Join(c.Dir, caseFile)
+	if _, err := fs.Stat(folder.FS, name); errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	file, s := folder.File(name), &c.Scope
+	for _, document := range file.Documents() {
+		keys := file.Keys(document, nil, []string{"team", "namespace", "environment", "variables", "resources", "lifecycle", "from_version", "error"})
+		team := file.String(keys["team"])
+		s.Team = Team{Name: cmp.Or(team, s.Team.Name), Namespace: cmp.Or(file.String(keys["namespace"]), team, s.Team.Namespace)}
+		s.Environment = Environment{cmp.Or(file.String(keys["environment"]), s.Environment.Name), overlay(file, s.Environment.Variables, keys["variables"])}
+		var resources []Resource
+		for _, n := range file.List(keys["resources"]) {
+			r := file.Keys(n, []string{"template", "name"}, []string{"team", "exports"})
+			resources = append(resources, Resource{file.String(r["template"]), file.String(r["name"]), cmp.Or(file.String(r["team"]), s.Team.Name), overlay(file, nil, r["exports"])})
+		}
+		s.Resources = slices.Concat(resources, s.Resources)
+		if keys["lifecycle"] != nil {
+			l := file.Keys(keys["lifecycle"], nil, slices.Sorted(maps.Keys(s.Lifecycle.fields())))
+			s.Lifecycle = Lifecycle{Destroy: file.Bool(l["destroy"]), Removing: file.Bool(l["removing"]), Imported: file.Bool(l["imported"]), Observe: file.Bool(l["observe"])}
+		}
+		if n := keys["from_version"]; n != nil {
+			c.FromVersion = readVersion(file, n)
+		}
+		c.Error = cmp.Or(file.String(keys["error"]), c.Error)
+	}
+}
+
+// overlay copies base with a mapping's texts over it. Null removes a key.
+func overlay(file source.File, base map[string]string, n *yaml.Node) map[string]string {
+	texts := map[string]string{}
+	maps.Copy(texts, base)
+	for key, value := range file.Pairs(n) {
+		if texts[key.Value] = file.String(value); tree.IsNull(value) {
+			delete(texts, key.Value)
+		}
+	}
+	return texts
+}
+
+// Render upgrades, checks and renders the case's answers, and gives the scope that it rendered.
+// An error in the answers has a line for each field: its path, a colon and the message.
+func (c Case) Render(t *Template) (s Scope, rendered *Rendered, err error) {
+	if s = c.Scope; c.FromVersion > 0 {
+		if s.Inputs, err = t.Upgrade(c.FromVersion, s.Inputs); err != nil {
+			return s, nil, err
+		}
+	}
+	var problems []FieldError
+	s.Inputs, problems = (&checker{imported: s.Lifecycle.Imported}).check(t.Fields, s.Inputs)
+	for _, problem := range problems {
+		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Field, problem.Message))
+	}
+	if err == nil {
+		rendered, err = t.Render(s)
+	}
+	return s, rendered, err
+}
