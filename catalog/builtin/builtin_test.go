@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -53,21 +54,39 @@ func render(t testing.TB, template *catalog.Template, raw catalog.Answers) (cata
 	return scope(inputs), must(template.Render(scope(inputs)))(t)
 }
 
-// eachCase renders every tests/*/answers.yaml.
+// eachCase renders every test case, and checks those that should be refused itself.
 func eachCase(t *testing.T, test func(t *testing.T, dir string, rendered *catalog.Rendered, record catalog.Record)) {
 	t.Helper()
 	for _, template := range must(catalog.Load(builtin.FS))(t).Templates() {
-		cases := must(fs.Glob(builtin.FS, template.Name+"/tests/*/answers.yaml"))(t)
+		cases := must(catalog.LoadCases(must(fs.Sub(builtin.FS, template.Name))(t), template.Name))(t)
 		if len(cases) == 0 || template.Readme == "" {
 			t.Errorf("%s needs tests and a README", template.Name)
 		}
-		for _, path := range cases {
-			t.Run(filepath.Dir(path), func(t *testing.T) {
-				s, rendered := render(t, template, must(catalog.ParseAnswers(must(fs.ReadFile(builtin.FS, path))(t)))(t))
-				test(t, filepath.Dir(path), rendered, catalog.NewRecord(template, s, rendered))
+		for _, c := range cases {
+			dir := filepath.Join(template.Name, c.Dir)
+			t.Run(dir, func(t *testing.T) {
+				switch s, rendered, err := c.Render(template); {
+				case err == nil && c.Error == "":
+					test(t, dir, rendered, catalog.NewRecord(template, s, rendered))
+				case err == nil || c.Error == "" || !strings.Contains(err.Error(), c.Error):
+					t.Errorf("want the error %q, got: %v", c.Error, err)
+				}
 			})
 		}
 	}
+}
+
+// expected reads what a case should give, by path in its folder.
+func expected(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files, folder := map[string]string{}, os.DirFS(dir)
+	equal(t, nil, fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (path == "record.yaml" || strings.HasPrefix(path, "expected/")) {
+			files[path] = string(must(fs.ReadFile(folder, path))(t))
+		}
+		return err
+	}))
+	return files
 }
 
 func writeFile(t *testing.T, path, content string) {
@@ -93,11 +112,7 @@ func TestCasesRenderTheirExpectedFiles(t *testing.T) {
 				writeFile(t, filepath.Join(dir, path), content)
 			}
 		}
-		want := map[string]string{}
-		for _, path := range append(must(fs.Glob(os.DirFS(dir), "expected/*/*/*"))(t), "record.yaml") {
-			want[path] = string(must(os.ReadFile(filepath.Join(dir, path)))(t))
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(expected(t, dir), got); diff != "" {
 			t.Errorf("files differ (-expected +rendered):\n%s", diff)
 		}
 		if diff := cmp.Diff(objects, rendered.Objects); diff != "" {

@@ -98,6 +98,44 @@ func TestStatementsReachPolicyAsTypedAndInOrder(t *testing.T) {
 		"Its permissions come from 2 statements and a pasted policy.", rendered.Summary)
 }
 
+func TestAccessStandsBesideOtherPermissionsAndNamesOnlyItsQueue(t *testing.T) {
+	queue, role := shipped(t, "aws-sqs-queue"), shipped(t, "aws-iam-role")
+	s, rendered := render(t, queue, catalog.Answers{"name": "orders", "fifo": true})
+	target := catalog.NewRecord(queue, s, rendered)
+	for level, actions := range map[string][]any{
+		"read":    {"sqs:GetQueueAttributes", "sqs:GetQueueUrl", "sqs:ReceiveMessage"},
+		"write":   {"sqs:GetQueueAttributes", "sqs:GetQueueUrl", "sqs:SendMessage"},
+		"consume": {"sqs:ChangeMessageVisibility", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:GetQueueUrl", "sqs:ReceiveMessage"},
+	} {
+		s := scope(must(catalog.ParseAnswers([]byte(
+			"{name: a, service_account: a, access: [{resource: orders, level: " + level + "}], statements: [{actions: a, resources: b}], policy_json: '{}'}")))(t))
+		s.Resources = []catalog.Resource{target.Resource()}
+		_, rendered, err := catalog.Case{Scope: s}.Render(role)
+		equal(t, nil, err)
+		policies := at(rendered.Objects[0].Body, "spec", "inlinePolicies").(map[string]any)
+		var document any
+		equal(t, nil, json.Unmarshal([]byte(policies["access"].(string)), &document))
+		equal(t, []any{map[string]any{"Effect": "Allow", "Action": actions, "Resource": []any{target.Identities[0].Address}}}, at(document, "Statement"))
+		equal(t, 3, len(policies))
+		equal(t, true, strings.HasSuffix(rendered.Summary, "come from "+level+" access to orders and one statement and a pasted policy."))
+	}
+}
+
+func TestOnlyAnExplicitStageLetsAManagedQueueBeDestroyed(t *testing.T) {
+	queue := shipped(t, "aws-sqs-queue")
+	for lifecycle, unprotected := range map[catalog.Lifecycle]int{{}: 2, {Imported: true}: 2, {Imported: true, Observe: true}: 0} {
+		s, _ := render(t, queue, catalog.Answers{"name": "a", "dead_letter": true})
+		s.Lifecycle = lifecycle
+		rendered := must(queue.Render(s))(t)
+		for stage, want := range map[catalog.Stage]int{catalog.Live: 0, catalog.Retire: 0, catalog.Unprotect: unprotected} {
+			files, _, err := catalog.NewRecord(queue, s, rendered).Prepare(stage, rendered.Files)
+			equal(t, nil, err)
+			equal(t, want, strings.Count(files[0].Content, "deletion-policy: delete"))
+			equal(t, 2-want, strings.Count(files[0].Content, "deletion-policy: retain"))
+		}
+	}
+}
+
 func TestARolesDescriptionFitsAWSAndIsKeptWhole(t *testing.T) {
 	text := "é→" + strings.Repeat("é", 30_000)
 	_, rendered := render(t, shipped(t, "aws-iam-role"), catalog.Answers{"name": "a", "service_account": "a", "description": text})
