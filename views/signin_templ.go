@@ -324,7 +324,7 @@ func SignedOut() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"narrow\"><h1>You are signed out</h1><p class=\"lede\">So is any terminal that you signed in from this browser. On a shared computer, check that you are signed out of your identity provider too.</p><p class=\"actions\"><a id=\"sign-in\" class=\"button primary\" href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"narrow\"><h1>You are signed out</h1><p class=\"lede\">So is any terminal that you signed in during this session. On a shared computer, check that you are signed out of your identity provider too.</p><p class=\"actions\"><a id=\"sign-in\" class=\"button primary\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func (o *OIDC) identify(ctx context.Context, d *discovered, g *grant, tokens *oa
 		return portal.Actor{}, refuse(portal.Forbidden, "You are in more groups than the identity provider will list (200, for Entra ID), so Countersign cannot tell your teams. "+
 			"Ask an administrator to have it send only the groups assigned to the application.")
 	}
-	said, err := o.withUserInfo(ctx, d, g.Subject, tokens, fromToken)
+	said, err := o.withUserInfo(ctx, d, g, tokens, fromToken)
 	if err != nil {
 		return portal.Actor{}, err
 	}
@@ -100,11 +101,15 @@ func (g *grant) keep(tokens *oauth2.Token) {
 
 func (o *OIDC) usesGroups() bool { return len(o.everyone.Groups) > 0 }
 
+// userInfoRefusal is how go-oidc words a status that refuses, or a web page where claims should be.
+var userInfoRefusal = regexp.MustCompile(`^40[13] |^oidc: failed to decode userinfo: invalid character '<'`)
+
 // withUserInfo adds what the ID token leaves out, as GitLab's, Okta's and Gitea's can.
-func (o *OIDC) withUserInfo(ctx context.Context, d *discovered, subject string, tokens *oauth2.Token, fromToken claims) (claims, error) {
+// After a refresh it always asks: Gitea refreshes a blocked account's tokens, and says no only here.
+func (o *OIDC) withUserInfo(ctx context.Context, d *discovered, g *grant, tokens *oauth2.Token, fromToken claims) (claims, error) {
 	hasGroups := !o.usesGroups() || fromToken.has(o.options.GroupsClaim)
 	hasEmail := fromToken.has("email") && (len(o.everyone.Emails) == 0 || fromToken.has("email_verified"))
-	if hasGroups && hasEmail || d.UserInfoEndpoint() == "" {
+	if hasGroups && hasEmail && g.RefreshToken == "" || d.UserInfoEndpoint() == "" {
 		return fromToken, nil
 	}
 	var said claims
@@ -113,12 +118,11 @@ func (o *OIDC) withUserInfo(ctx context.Context, d *discovered, subject string, 
 		err = info.Claims(&said)
 	}
 	switch {
-	// go-oidc gives the status only in words.
-	case err != nil && strings.HasPrefix(err.Error(), "401 "):
+	case err != nil && userInfoRefusal.MatchString(err.Error()):
 		return nil, o.untrusted(ctx, errors.New("userinfo refuses the access token"))
 	case err != nil:
 		return nil, o.unavailable(ctx, fmt.Errorf("userinfo: %w", err), tokens.AccessToken)
-	case info.Subject != subject:
+	case info.Subject != g.Subject:
 		return nil, o.untrusted(ctx, errors.New("userinfo speaks of another subject"))
 	}
 	// An address and its email_verified must come from one source.

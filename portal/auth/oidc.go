@@ -136,6 +136,10 @@ func (o *OIDC) scopes(d *discovered) []string {
 		if len(d.Scopes) > 0 {
 			scopes = slices.DeleteFunc(append(scopes, "groups", oidc.ScopeOfflineAccess), func(s string) bool { return !slices.Contains(d.Scopes, s) })
 		}
+		// Unless an API scope narrows it, Gitea's token can do all that its person can, in the infrastructure repository too.
+		if strings.HasSuffix(d.Endpoint().TokenURL, "/login/oauth/access_token") {
+			scopes = append(scopes, "read:user")
+		}
 	}
 	if !slices.Contains(scopes, oidc.ScopeOpenID) {
 		scopes = slices.Insert(scopes, 0, oidc.ScopeOpenID)

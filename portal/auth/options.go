@@ -19,7 +19,7 @@ type OIDCOptions struct {
 	// CAFile is a PEM bundle to trust for the issuer, besides the system's.
 	CAFile string
 	// Scopes are asked for with openid. Default: those of profile, email, groups
-	// and offline_access that the provider offers.
+	// and offline_access that the provider offers; for Gitea, also read:user.
 	Scopes []string
 	// GroupsClaim is read from the ID token, or else from userinfo. Dots lead into
 	// objects, as in realm_access.roles. Default: groups.
