@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -18,11 +17,7 @@ func run() int {
 	defer stop()
 	// A second signal then ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "countersign:", err)
-		return 1
-	}
-	return 0
+	return int(execute(ctx, newRootCommand()))
 }
 
 func newRootCommand() *cobra.Command {
@@ -32,10 +27,8 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newRenderCommand()))
+	root.AddCommand(newLoginCommand(), newLogoutCommand(), newWhoamiCommand(), newRequestCommand(), newReviewCommand(), newExitCodesTopic())
+	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand()))
 	return root
 }
 

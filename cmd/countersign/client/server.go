@@ -2,9 +2,10 @@ package client
 
 import (
 	"errors"
-	"net/netip"
 	"net/url"
 	"strings"
+
+	"countersign/portal/auth/login"
 )
 
 // Server is a portal's origin, spelt in one way only, that a token may be sent to.
@@ -16,26 +17,21 @@ var defaultPorts = map[string]string{"https": "443", "http": "80"}
 // never repeat the address, which could hold a password.
 func ParseServer(address string) (Server, error) {
 	address = strings.TrimSpace(address)
-	bare := !strings.Contains(address, "://")
-	if bare {
+	if !strings.Contains(address, "://") {
+		if local, err := ParseServer("http://" + address); err == nil {
+			return local, nil
+		}
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || defaultPorts[u.Scheme] == "" {
 		return "", errors.New("write the portal's address as in https://countersign.example.com")
 	}
-	switch local := isLoopback(u.Hostname()); {
+	switch {
 	case u.User != nil:
 		return "", errors.New("take the user name and password out of the portal's address")
-	case bare && local:
-		u.Scheme = "http"
-	case u.Scheme == "http" && !local:
+	case !login.Confidential(u):
 		return "", errors.New("the portal's address must start with https://, as http:// would show your token to the network")
 	}
 	return Server(u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), ":"+defaultPorts[u.Scheme])), nil
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
 }

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"countersign/cmd/countersign/client"
+	"countersign/portal/api"
+	"countersign/portal/auth/login"
+	"countersign/portal/auth/oidctest"
+	. "countersign/portal/portaltest"
+)
+
+func TestSigningInAndOut(t *testing.T) {
+	t.Parallel()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", t.TempDir())
+	home := t.TempDir()
+	user := newShell(t)
+	user.env = append(user.env, "HOME="+home)
+	consent := func(signingIn *running, account, op string) oidctest.Page {
+		browser := oidctest.NewBrowser(t)
+		browser.Post(demo.URL+"/sign-in", url.Values{"account": {account}})
+		return browser.Post(signingIn.await(`http://\S+`+login.ConsentPath+`\S+`), url.Values{"op": {op}})
+	}
+	keptToken := func() string {
+		// The configuration folder differs between systems.
+		linux, _ := filepath.Glob(filepath.Join(home, "*", "countersign"))
+		mac, _ := filepath.Glob(filepath.Join(home, "*", "*", "countersign"))
+		token, err := client.SignIns(append(linux, mac...)[0]).Token(client.Server(demo.URL))
+		Must(t, err)
+		return token
+	}
+	revoked := func(token string) bool {
+		_, err := callAPI[api.Me](t, demo.URL, token, "GET /me", "")
+		return strings.Contains(fmt.Sprint(err), "401")
+	}
+
+	user.begin("whoami").ends(exitNotAllowed, "countersign login")
+	user.begin("login", "http://portal.invalid").ends(exitUsage, "https://")
+	declined := user.begin("login", demo.URL)
+	consent(declined, "dev1", "cancel")
+	declined.ends(exitNotAllowed, "cancelled in the browser")
+
+	withBrowser := user.begin("login", strings.TrimPrefix(demo.URL, "http://")+"/requests")
+	consent(withBrowser, "dev1", "allow")
+	said, first := withBrowser.ends(exitOK, "as dev1"), keptToken()
+	if strings.Contains(said, first) || revoked(first) {
+		t.Errorf("the token was printed, or does not work:\n%s", said)
+	}
+	user.begin(createQueueArgs("orders")...).ends(exitOK)
+
+	// Signing in again ends the token that it replaces.
+	overSSH := user.begin("login", "--no-browser")
+	fmt.Fprintln(overSSH.stdin, regexp.MustCompile(`id="code">([^<]+)`).FindStringSubmatch(consent(overSSH, "secops2", "allow").HTML)[1])
+	overSSH.ends(exitOK, "as secops2")
+	user.begin("review").ends(exitOK, "orders")
+	second := keptToken()
+	user.begin("logout").ends(exitOK, "signed out")
+	if !revoked(first) || !revoked(second) || keptToken() != "" {
+		t.Error("a token outlived its sign-in")
+	}
+	user.begin("review").ends(exitNotAllowed, "Run: countersign login "+demo.URL)
+}

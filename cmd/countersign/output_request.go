@@ -1,0 +1,186 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"countersign/catalog"
+	"countersign/cmd/countersign/client"
+	"countersign/policy"
+	"countersign/portal"
+	"countersign/portal/api"
+)
+
+func requestPage(server client.Server, id string) string {
+	return string(server) + client.Path("requests", id)
+}
+
+func stateInWords(state portal.State) string { return strings.ReplaceAll(string(state), "_", " ") }
+
+func standingOf(r api.RequestRow) string {
+	if r.Standing == "" {
+		return stateInWords(r.State)
+	}
+	return stateInWords(r.State) + ": " + r.Standing
+}
+
+func nameAndEmail(p api.Person) string {
+	if p.Email == "" || p.Email == p.Name {
+		return p.Name
+	}
+	return p.Name + " <" + p.Email + ">"
+}
+
+func printTitle(p *printer, r api.Request) {
+	p.styled(styleBold, "Request %s: %s in %s", r.ID, r.Title, r.Environment)
+}
+
+// printBrief says where a request stands after something was done to it.
+func printBrief(p *printer, server client.Server, r api.Request) {
+	printTitle(p, r)
+	p.facts(fact{"State", standingOf(r.RequestRow)}, fact{"Bypass", r.Bypass}, fact{"Page", requestPage(server, r.ID)})
+	if !r.State.Finished() {
+		printPolicyFindings(p, r.Policy)
+	}
+}
+
+// printRequest shows everything that a reviewer decides on. Policy comes last, where a long diff cannot scroll it away.
+func printRequest(p *printer, server client.Server, r api.Request) {
+	page := requestPage(server, r.ID)
+	facts := []fact{
+		{"State", standingOf(r.RequestRow)}, {"Bypass", r.Bypass}, {"Requester", nameAndEmail(r.Requester)}, {"Team", r.Team},
+		{"Template", r.Template}, {"Resource", r.Resource}, {"Page", page},
+	}
+	if r.MergeRequest != nil && !strings.HasSuffix(r.MergeRequest.URL, client.Path("requests", r.ID)) {
+		facts = append(facts, fact{"Merge request", r.MergeRequest.URL})
+	}
+	if r.Commit != nil {
+		facts = append(facts, fact{"Commit", *r.Commit})
+	}
+	printTitle(p, r)
+	p.facts(facts...)
+	printProse(p, "Summary", r.Summary)
+	printProse(p, "Reason", r.Reason)
+	printFiles(p, r.Files)
+	printOutputs(p, r.Outputs)
+	p.heading("Timeline")
+	for _, event := range r.Timeline {
+		p.line("  %s %s %s", event.At.Local().Format("2006-01-02 15:04 MST"), event.Actor, event.Text)
+		p.quote(event.Note)
+	}
+	p.heading("Policy")
+	printPolicyFindings(p, r.Policy)
+	printApprovals(p, r.Policy, r.Seats)
+	p.blank()
+	p.line("Revision %d has the digest %s", r.Revision, r.Digest)
+}
+
+func printPreview(p *printer, preview api.Preview) {
+	if preview.Valid {
+		p.styled(styleBold, "Preview: this would be accepted. Nothing was submitted.")
+	} else {
+		p.styled(styleBold, "Preview: this would be refused. Nothing was submitted.")
+	}
+	printProse(p, "Summary", preview.Summary)
+	printFiles(p, preview.Files)
+	printOutputs(p, preview.Outputs)
+	if preview.Digest != "" || len(preview.Policy.Deny) > 0 {
+		seats := make([]api.Seats, len(preview.Policy.Approvals))
+		for i, requirement := range preview.Policy.Approvals {
+			seats[i].Requirement = requirement
+		}
+		p.heading("Policy")
+		printPolicyFindings(p, preview.Policy)
+		printApprovals(p, preview.Policy, seats)
+	}
+	if len(preview.Errors) > 0 {
+		p.heading("To correct")
+		printFieldErrors(p, preview.Errors)
+	}
+}
+
+func printProse(p *printer, heading, text string) {
+	if text != "" {
+		p.heading("%s", heading)
+		p.quote(text)
+	}
+}
+
+func aboutField(field, message string) string {
+	if field == "" {
+		return message
+	}
+	return field + ": " + message
+}
+
+func printFieldErrors(p *printer, problems []catalog.FieldError) {
+	for _, problem := range problems {
+		p.line("  - %s", aboutField(problem.Field, problem.Message))
+	}
+}
+
+func printPolicyFindings(p *printer, decision policy.Decision) {
+	each := func(style textStyle, kind string, findings []policy.Finding) {
+		for _, f := range findings {
+			p.styled(style, "  %s (%s) %s %s", kind, f.Rule, aboutField(f.Field, f.Message), f.Fix)
+		}
+	}
+	each(styleRed, "Denied", decision.Deny)
+	each(styleYellow, "Denied but waived", decision.Waived)
+	each(styleYellow, "Warning", decision.Warn)
+}
+
+func printApprovals(p *printer, decision policy.Decision, seats []api.Seats) {
+	if decision.Automatic != "" {
+		p.line("  Approved automatically by the rule %s.", decision.Automatic)
+	}
+	staged := slices.ContainsFunc(seats, func(s api.Seats) bool { return s.Stage > 1 })
+	for _, s := range seats {
+		var stage, by string
+		if staged {
+			stage = fmt.Sprintf(" at stage %d", s.Stage)
+		}
+		var names []string
+		for _, person := range s.ApprovedBy {
+			names = append(names, person.Name)
+		}
+		if names != nil {
+			by = "; approved by " + english.WordSeries(names, "and")
+		}
+		p.line("  Needs %s from %s%s%s. %s", english.Plural(s.Count, "approval", ""), portal.GroupLabel(s.Group), stage, by, s.Reason)
+	}
+}
+
+func printOutputs(p *printer, outputs []catalog.Output) {
+	if len(outputs) == 0 {
+		return
+	}
+	facts := make([]fact, len(outputs))
+	for i, output := range outputs {
+		facts[i] = fact{output.Label, output.Value}
+	}
+	p.heading("Outputs")
+	p.facts(facts...)
+}
+
+var diffStyles = map[byte]textStyle{'+': styleGreen, '-': styleRed}
+
+func printFiles(p *printer, files []api.File) {
+	for _, file := range files {
+		switch {
+		case file.Content == nil:
+			p.heading("Removes %s", file.Path)
+		case strings.HasPrefix(file.Diff, "--- /dev/null\n"):
+			p.heading("Adds %s", file.Path)
+		default:
+			p.heading("Changes %s", file.Path)
+		}
+		// The heading has said what the lines before the first hunk say.
+		for line := range strings.Lines(file.Diff[strings.Index(file.Diff, "\n@@")+1:]) {
+			p.behindMargin(diffStyles[line[0]], strings.TrimSuffix(line, "\n"), foldMargin)
+		}
+	}
+}

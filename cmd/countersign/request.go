@@ -1,0 +1,189 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"regexp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"countersign/cmd/countersign/client"
+	"countersign/portal/api"
+)
+
+func newRequestCommand() *cobra.Command {
+	return group("request", "Make, follow and change requests",
+		newRequestPreviewCommand(), newRequestCreateCommand(), newRequestListCommand(), newRequestShowCommand(),
+		newRequestReviseCommand(), newRequestCancelCommand(), newRequestRetryCommand(), newRequestCommentCommand())
+}
+
+func newRequestPreviewCommand() *cobra.Command {
+	var flags draftFlags
+	cmd := &cobra.Command{
+		Use:     "preview [TEMPLATE]",
+		Short:   "Show the files and the policy's decision, without making the request",
+		Long:    "Show the files and the policy's decision, without making the request.\n\n" + answersHelp,
+		Example: `  countersign request preview aws-sqs-queue -e dev --set name=orders --reason "For checkout"`,
+	}
+	flags.register(cmd)
+	return remoteCommand(cmd, func(ctx context.Context, r remote, args []string) error {
+		draft, err := flags.draft(ctx, r, args)
+		if err != nil {
+			return err
+		}
+		return r.preview(ctx, draft)
+	})
+}
+
+func (r remote) preview(ctx context.Context, draft api.Draft) error {
+	preview, err := r.Preview(ctx, draft)
+	if err != nil {
+		return err
+	}
+	r.result(preview.JSON, func(p *printer) { printPreview(p, preview.Value) })
+	if !preview.Value.Valid {
+		return exitWith(exitInvalid, "The request would be refused.")
+	}
+	return nil
+}
+
+func newRequestCreateCommand() *cobra.Command {
+	var (
+		flags  draftFlags
+		submit submitFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "create [TEMPLATE]",
+		Short: "Make a request",
+		Long:  "Make a request. See a template's inputs with: countersign template show TEMPLATE\n\n" + answersHelp,
+		Example: `  countersign request create aws-sqs-queue -e dev --set name=orders --reason "For checkout"` + "\n" +
+			`  countersign request create --file orders.yaml --wait --timeout 4h`,
+	}
+	flags.register(cmd)
+	submit.register(cmd)
+	return remoteCommand(cmd, func(ctx context.Context, r remote, args []string) error {
+		draft, err := flags.draft(ctx, r, args)
+		if err != nil {
+			return err
+		}
+		return submit.run(ctx, r, draft)
+	})
+}
+
+// submitFlags are those of any command that makes a request.
+type submitFlags struct {
+	waitFlags
+	key string
+}
+
+func (f *submitFlags) register(cmd *cobra.Command) {
+	f.waitFlags.register(cmd)
+	cmd.Flags().StringVar(&f.key, "idempotency-key", "", "running again with this `key` finds the same request (default: a new key)")
+}
+
+// submitPatience outlasts a restart of the portal.
+const submitPatience = 30 * time.Second
+
+var idempotencyKeyForm = regexp.MustCompile(`^[ -~]{0,254}[!-~]$`)
+
+func (f *submitFlags) run(ctx context.Context, r remote, draft api.Draft) error {
+	key := cmp.Or(f.key, rand.Text())
+	if !idempotencyKeyForm.MatchString(key) {
+		return exitWith(exitUsage, "--idempotency-key takes up to 255 ASCII letters, digits and signs.")
+	}
+	r.Patience, r.OnRepeat = submitPatience, func(err error) { r.notes.line("Trying again for %v: %v", submitPatience, err) }
+	made, err := r.Submit(ctx, draft, key)
+	if mayHaveArrived(ctx, err) {
+		return withAdvice(err, "The request may have been made. To find it or make it, run this again with --idempotency-key "+key)
+	} else if err != nil {
+		return err
+	}
+	return f.report(ctx, r, made, printBrief)
+}
+
+func newRequestShowCommand() *cobra.Command {
+	var wait waitFlags
+	cmd := &cobra.Command{Use: "show ID", Short: "Show a request with its policy, diff, timeline and digest"}
+	wait.register(cmd)
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
+		request, err := r.Request(ctx, id)
+		if err != nil {
+			return err
+		}
+		if wait.wanted {
+			return wait.report(ctx, r, request, printBrief)
+		}
+		return wait.report(ctx, r, request, printRequest)
+	})
+}
+
+func newRequestReviseCommand() *cobra.Command {
+	var (
+		answers answerFlags
+		reason  string
+		wait    waitFlags
+	)
+	cmd := &cobra.Command{
+		Use:     "revise ID",
+		Short:   "Change a request's answers or reason",
+		Long:    "Change a request's answers or reason. The other answers stay, and a different change needs new approvals.\n\n" + answersHelp,
+		Example: "  countersign request revise ID --set retention_seconds=86400 --unset description",
+	}
+	answers.register(cmd)
+	cmd.Flags().StringVar(&reason, "reason", "", "`text` to replace the reason")
+	cmd.MarkFlagsOneRequired("inputs", "set", "set-file", "unset", "reason")
+	wait.register(cmd)
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
+		current, err := r.Request(ctx, id)
+		if err != nil {
+			return err
+		}
+		var amendment api.Amendment
+		if amendment.Inputs, err = answers.changes(ctx, r, current.Value.Template, current.Value.Inputs, nil); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("reason") {
+			amendment.Reason = &reason
+		}
+		revised, err := r.Revise(ctx, id, amendment)
+		return wait.changed(ctx, r, id, revised, err)
+	})
+}
+
+func newRequestCancelCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "cancel ID", Short: "Close a request without merging it"}
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
+		cancelled, err := r.Cancel(ctx, id)
+		return waitFlags{}.changed(ctx, r, id, cancelled, err)
+	})
+}
+
+func newRequestRetryCommand() *cobra.Command {
+	var wait waitFlags
+	cmd := &cobra.Command{Use: "retry ID", Short: "Resume a failed, blocked or denied request"}
+	wait.register(cmd)
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
+		resumed, err := r.Retry(ctx, id)
+		return wait.changed(ctx, r, id, resumed, err)
+	})
+}
+
+func newRequestCommentCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "comment ID TEXT", Short: "Add a comment to a request", Args: cobra.ExactArgs(2)}
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, rest []string) error {
+		commented, err := r.Comment(ctx, id, rest[0])
+		return waitFlags{}.changed(ctx, r, id, commented, err)
+	})
+}
+
+// changed reports on a call that changes a request.
+func (f waitFlags) changed(ctx context.Context, r remote, id string, request client.Answer[api.Request], err error) error {
+	if mayHaveArrived(ctx, err) {
+		return withAdvice(err, "It may have taken effect. Check with: countersign request show "+requestPage(r.Server, id))
+	} else if err != nil {
+		return err
+	}
+	return f.report(ctx, r, request, printBrief)
+}

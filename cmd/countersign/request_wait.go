@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"countersign/catalog"
+	"countersign/cmd/countersign/client"
+	"countersign/portal"
+	"countersign/portal/api"
+)
+
+type waitFlags struct {
+	wanted bool
+	// timeout is zero for none.
+	timeout time.Duration
+}
+
+func (f *waitFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.wanted, "wait", false, "follow the request until it merges, ends, or waits for its team")
+	cmd.Flags().Func("timeout", "wait, but for at most this `duration`, such as 90s, 4h or 7d", func(text string) (err error) {
+		f.timeout, err = catalog.ParseDuration(text)
+		f.wanted = true
+		return err
+	})
+}
+
+// report prints a request and, if asked, follows it. Under --json the result is the request as last seen.
+func (f waitFlags) report(ctx context.Context, r remote, request client.Answer[api.Request], describe func(*printer, client.Server, api.Request)) error {
+	if !f.wanted {
+		r.result(request.JSON, func(p *printer) { describe(p, r.Server, request.Value) })
+		return nil
+	}
+	progress := r.out
+	if r.wantsJSON {
+		progress = r.notes
+	}
+	describe(progress, r.Server, request.Value)
+	if f.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, exitWith(exitTimedOut, "Stopped waiting after %s.", catalog.FormatDuration(f.timeout)))
+		defer cancel()
+	}
+	request, err := followRequest(ctx, r, progress, request)
+	r.result(request.JSON, func(p *printer) {
+		if request.Value.State == portal.Merged {
+			printOutputs(p, request.Value.Outputs)
+		}
+	})
+	if err != nil {
+		return withAdvice(err, "The request goes on. Follow it with: countersign request show "+requestPage(r.Server, request.Value.ID)+" --wait")
+	}
+	return outcomeOf(request.Value.RequestRow)
+}
+
+const (
+	firstPollPause = 200 * time.Millisecond
+	lastPollPause  = 5 * time.Second
+)
+
+// followRequest polls until the request has an outcome, through any outage, and returns it as last seen.
+func followRequest(ctx context.Context, r remote, progress *printer, last client.Answer[api.Request]) (client.Answer[api.Request], error) {
+	r.Patience = 0
+	outage := false
+	for pause := firstPollPause; !hasOutcome(last.Value.RequestRow); pause = min(pause*5/4, lastPollPause) {
+		select {
+		case <-ctx.Done():
+			return last, context.Cause(ctx)
+		case <-time.After(pause):
+		}
+		next, err := r.Request(ctx, last.Value.ID)
+		if client.Unavailable(err) {
+			if !outage {
+				r.notes.line("%s Still waiting, but the portal is out of reach: %v", clockTime(), err)
+			}
+			outage = true
+			continue
+		} else if err != nil {
+			return last, err
+		}
+		if outage {
+			r.notes.line("%s The portal answers again.", clockTime())
+		}
+		if next.Value.Revision != last.Value.Revision {
+			progress.line("%s revised: It is now at revision %d.", clockTime(), next.Value.Revision)
+		}
+		if standing := standingOf(next.Value.RequestRow); standing != standingOf(last.Value.RequestRow) {
+			progress.line("%s %s", clockTime(), standing)
+			pause = firstPollPause
+		}
+		last, outage = next, false
+	}
+	return last, nil
+}
+
+func clockTime() string { return time.Now().Format(time.TimeOnly) }
+
+// hasOutcome also covers a request that only its own team can move, as the one who waits is that team.
+func hasOutcome(r api.RequestRow) bool {
+	switch r.State {
+	case portal.ChangesRequested, portal.Outdated, portal.Failed:
+		return true
+	case portal.Open:
+		return len(r.Policy.Deny) > 0
+	default:
+		return r.State.Finished()
+	}
+}
+
+func outcomeOf(r api.RequestRow) error {
+	switch {
+	case r.State != portal.Merged:
+		return exitWith(exitNotMerged, "Request %s has not merged. It is %s", r.ID, standingOf(r))
+	case r.Bypass != "":
+		// A pipeline must not carry on as if this were what was approved.
+		return exitWith(exitFailed, "Request %s reached the repository other than as approved: %s", r.ID, r.Bypass)
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"countersign/policy"
+	"countersign/portal"
+	"countersign/portal/api"
+	. "countersign/portal/portaltest"
+)
+
+func TestWaitingSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", data)
+	// The proxy keeps the address, which another test could take while the demo is down.
+	var behind atomic.Value
+	behind.Store(demo.URL)
+	front := frontOf(t, func() string { return behind.Load().(string) }, nil)
+	developer := shellOf(t, front, "dev1")
+
+	waiting := developer.begin(createQueueArgs("orders", "--wait", "--timeout", "5m")...)
+	id := waiting.await(printedRequestID.String())
+	interrupted := developer.begin("request", "show", id, "--wait")
+	interrupted.await("Waiting for 1 approval")
+	Must(t, interrupted.cmd.Process.Signal(os.Interrupt))
+	interrupted.ends(exitInterrupted, id+" --wait")
+
+	demo.Kill()
+	waiting.await("out of reach")
+	shellOf(t, demo.URL, "dev1").begin("whoami").ends(exitUnreachable)
+	behind.Store(start(t, "demo", "--listen", "127.0.0.1:0", "--data", data).URL)
+	waiting.await("answers again")
+	shellOf(t, front, "secops2").approveAsShown(id)
+	waiting.ends(exitOK, " merged", QueueARN("orders"))
+}
+
+// frontOf is a reverse proxy, as an ingress would be. An error from inspect loses the answer.
+func frontOf(t *testing.T, site func() string, inspect func(*http.Response) error) string {
+	front := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			target, _ := url.Parse(site())
+			r.SetURL(target)
+		},
+		ModifyResponse: inspect,
+		ErrorHandler:   func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
+	})
+	t.Cleanup(front.Close)
+	return front.URL
+}
+
+func TestALostAnswerRepeatsNothing(t *testing.T) {
+	t.Parallel()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", t.TempDir())
+	var toLose atomic.Int32
+	developer := shellOf(t, frontOf(t, func() string { return demo.URL }, func(response *http.Response) error {
+		if response.Request.Method == http.MethodPost && toLose.Add(-1) >= 0 {
+			return http.ErrAbortHandler
+		}
+		return nil
+	}), "dev1")
+
+	toLose.Store(2)
+	id := printedRequestID.FindString(developer.begin(createQueueArgs("orders")...).ends(exitOK, "Trying again"))
+	toLose.Store(1)
+	developer.begin("request", "comment", id, "Only once").ends(exitUnreachable, "It may have taken effect")
+	if shown := developer.begin("request", "show", id).ends(exitOK); strings.Count(shown, "Only once") != 1 {
+		t.Errorf("the comment is not there once:\n%s", shown)
+	}
+
+	// Someone who gives up is told the key that finds their request.
+	toLose.Store(1000)
+	stuck := developer.begin(createQueueArgs("refunds")...)
+	stuck.await("Trying again")
+	Must(t, stuck.cmd.Process.Signal(os.Interrupt))
+	advice := strings.Fields(stuck.await(`--idempotency-key \w+`))
+	stuck.ends(exitInterrupted)
+	toLose.Store(0)
+	developer.begin(createQueueArgs("refunds", advice...)...).ends(exitOK)
+	if all, err := callAPI[api.RequestList](t, demo.URL, "demo-dev1", "GET /requests", ""); len(all.Items) != 2 {
+		t.Errorf("got %d requests, %v", len(all.Items), err)
+	}
+}
+
+func TestOnlyAnApprovedMergeIsASuccess(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		row  api.RequestRow
+		want exitCode
+	}{
+		{api.RequestRow{State: portal.Merged, Bypass: "Someone merged it on the forge."}, exitFailed},
+		{api.RequestRow{State: portal.Open, Policy: policy.Decision{Deny: []policy.Finding{{}}}}, exitNotMerged},
+		{api.RequestRow{State: portal.Failed}, exitNotMerged},
+		{api.RequestRow{State: portal.Outdated}, exitNotMerged},
+		{api.RequestRow{State: portal.Rejected}, exitNotMerged},
+	} {
+		if got, known := exitCodeOf(outcomeOf(c.row)); !hasOutcome(c.row) || !known || got != c.want {
+			t.Errorf("%+v: got the code %d", c.row, got)
+		}
+	}
+}
