@@ -39,6 +39,7 @@ func (f Frame) navigation() []navigationEntry {
 		{section: CatalogSection, label: "Catalog", shown: true},
 		{section: RequestsSection, label: "Team requests", shown: len(f.Actor.Teams) > 0},
 		{section: ApprovalsSection, label: "Approvals", shown: true, waiting: f.Awaiting},
+		{section: AuditSection, label: "Audit", shown: f.Actor.Oversees()},
 		{section: AdminSection, label: "Admin", shown: f.Actor.Admin},
 	}
 }

@@ -1,6 +1,6 @@
-// Package audit keeps the hash chain of everything that was decided. Each event's
-// hash covers the one before, and merged commits carry the chain's head, so the
-// past cannot be rewritten in the database alone.
+// Package audit keeps the hash chain of everything that was decided, exports it, and
+// checks an export against git. Each event's hash covers the one before, and merged
+// commits carry the chain's head, so the past cannot be rewritten in the database alone.
 package audit
 
 import (
@@ -8,20 +8,50 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"countersign/portal/store"
 )
 
-// Append links an event to the chain and stores it.
+// The kinds of event that verification reads. Stored exports hold them, so they
+// never change. Any other kind is only a link of the chain.
+const (
+	kindSubmitted        = "submitted"
+	kindRevised          = "revised"
+	kindApproved         = "approved"
+	kindChangesRequested = "changes_requested"
+	kindRejected         = "rejected"
+	kindWithdrawn        = "review_withdrawn"
+	kindFullyApproved    = "fully_approved"
+	kindReopened         = "reopened"
+	kindCancelled        = "cancelled"
+	kindOutdated         = "outdated"
+	kindCleared          = "cleared"
+	kindStepMerged       = "step_merged"
+	kindMerged           = "merged"
+	kindBypassed         = "bypassed"
+	kindOutsideChange    = "outside_change"
+	kindChainResumed     = "chain_resumed"
+)
+
+// Append links an event to the chain and stores it. A clearance's note becomes its Grounds.
 func Append(tx store.Tx, event store.Event) (store.Event, error) {
 	last, err := tx.LastEvent()
 	if err != nil {
 		return store.Event{}, err
 	}
+	if event.Kind == kindCleared {
+		if event.Note, err = groundsNote(tx.Reader, event); err != nil {
+			return store.Event{}, fmt.Errorf("gather the grounds for clearing %s: %w", event.RequestID, err)
+		}
+	}
 	event.Seq, event.Previous = last.Seq+1, last.Hash
-	// PostgreSQL keeps no finer time, and the hash must survive storage.
+	// The hash must survive storage and export: PostgreSQL keeps no finer time, and JSON holds only UTF-8.
 	event.At = event.At.UTC().Truncate(time.Microsecond)
+	for _, text := range []*string{&event.ActorID, &event.ActorName, &event.Note} {
+		*text = strings.ToValidUTF8(*text, "\uFFFD")
+	}
 	event.Hash = hash(event)
 	return event, tx.AddEvent(event)
 }
@@ -33,13 +63,22 @@ func Cite(event store.Event) string { return fmt.Sprintf("%d:%s", event.Seq, eve
 func Verify(events []store.Event) error {
 	var last store.Event
 	for _, event := range events {
-		if event.Seq != last.Seq+1 || event.Previous != last.Hash {
-			return fmt.Errorf("event %d does not follow event %d", event.Seq, last.Seq)
-		}
-		if event.Hash != hash(event) {
-			return fmt.Errorf("event %d was altered", event.Seq)
+		if err := follows(last, event); err != nil {
+			return err
 		}
 		last = event
+	}
+	return nil
+}
+
+func follows(last, event store.Event) error {
+	switch {
+	case event.Seq != last.Seq+1:
+		return fmt.Errorf("event %d stands where event %d should: events were removed, added or reordered", event.Seq, last.Seq+1)
+	case event.Hash != hash(event):
+		return fmt.Errorf("event %d was altered: it does not match its hash", event.Seq)
+	case event.Previous != last.Hash:
+		return fmt.Errorf("event %d does not follow the event before it: one of them was replaced", event.Seq)
 	}
 	return nil
 }

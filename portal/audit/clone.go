@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"countersign/gitwriter"
+)
+
+// clone is the auditor's repository. It is only ever read.
+type clone struct {
+	dir string
+	// branch is the name as the portal would know it, without "origin/".
+	branch string
+	tip    gitwriter.SHA
+	// upstream is where origin's branch is, if that is not the tip.
+	upstream gitwriter.SHA
+}
+
+// findClone resolves a branch, or any other name of a commit. The default is the one checked out.
+func findClone(ctx context.Context, dir, branch string) (clone, error) {
+	c := clone{dir: dir}
+	switch shallow, err := git(ctx, dir, "rev-parse", "--is-shallow-repository"); {
+	case err != nil:
+		return c, fmt.Errorf("cannot read %s as a git clone: %w", dir, err)
+	case shallow == "true":
+		return c, fmt.Errorf("%s is a shallow clone, and verification needs the whole history: run git fetch --unshallow in it", dir)
+	}
+	if partial, _ := git(ctx, dir, "config", "--local", "--get-regexp", `^remote\..*\.promisor$|^extensions\.partialclone$`); partial != "" {
+		return c, fmt.Errorf("%s is a partial clone, and verification needs every file: clone again without --filter", dir)
+	}
+	if branch == "" {
+		current, _ := git(ctx, dir, "symbolic-ref", "--quiet", "HEAD") // none if detached
+		branch = cmp.Or(strings.TrimPrefix(current, "refs/heads/"), "HEAD")
+	}
+	resolve := func(name string) gitwriter.SHA {
+		sha, _ := git(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}") // empty if unknown
+		return gitwriter.SHA(sha)
+	}
+	// Branches come first, as anyone who can push could give a tag the same name.
+	origin := resolve("refs/remotes/origin/" + branch)
+	if c.tip = cmp.Or(resolve("refs/heads/"+branch), resolve("refs/remotes/"+branch), origin, resolve(branch)); branch == "HEAD" {
+		c.tip, origin = resolve(branch), ""
+	}
+	if c.tip == "" {
+		return c, cmp.Or(ctx.Err(), fmt.Errorf("%s has no branch %q: name the one that the portal merges into with --branch", dir, branch))
+	}
+	if c.branch = strings.TrimPrefix(branch, "origin/"); origin != c.tip {
+		c.upstream = origin
+	}
+	return c, nil
+}
+
+// open copies the tip's history into scratch. The copy checks every object against
+// its hash, and has none of the clone's grafts and replacements.
+func (c clone) open(ctx context.Context, scratch string) (*gitwriter.Repository, error) {
+	objects, err := git(ctx, c.dir, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+	if err != nil {
+		return nil, err
+	}
+	// The tip may be on no branch, and a fetch takes only branches.
+	view := filepath.Join(scratch, "view")
+	if _, err := git(ctx, scratch, "init", "--quiet", "--bare", "--template=", "view"); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(view, "objects", "info", "alternates"), []byte(objects+"\n"), 0o600); err != nil {
+		return nil, err
+	}
+	if _, err := git(ctx, view, "--git-dir=.", "update-ref", "refs/heads/audited", string(c.tip)); err != nil {
+		return nil, err
+	}
+	repo, err := gitwriter.Open(gitwriter.Options{URL: view, Dir: filepath.Join(scratch, "copy"), Branch: "audited"})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := repo.Fetch(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("read the history of %s, which git fsck can examine: %w", c.dir, err), repo.Close())
+	}
+	return repo, nil
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-replace-objects", "-C", dir}, args...)...)
+	// GIT_DIR and the like would point git at something else.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_") && !strings.HasPrefix(variable, "GIT_EXEC_PATH=")
+	})
+	out, err := cmd.Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed && len(exit.Stderr) > 0 {
+		err = errors.New(string(bytes.TrimSpace(exit.Stderr)))
+	}
+	return strings.TrimSpace(string(out)), err
+}

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"countersign/portal/store"
+)
+
+// endOfCSV is the kind of the last row, without which the file was cut off.
+const endOfCSV = "end_of_export"
+
+var csvColumns = []string{
+	"seq", "time_utc", "kind", "actor", "actor_id", "request", "revision", "team", "environment", "template", "name",
+	"digest", "policy_revision", "commit", "hash", "note",
+}
+
+// WriteCSV exports what a search finds up to head, oldest first, for a spreadsheet.
+func WriteCSV(w io.Writer, search store.EventSearch, head store.Event) error {
+	// Excel takes a file for UTF-8 only by its byte order mark.
+	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
+		return err
+	}
+	out := csv.NewWriter(w)
+	out.UseCRLF = true
+	if err := out.Write(csvColumns); err != nil {
+		return err
+	}
+	count := 0
+	for after := int64(0); ; {
+		events, err := search.After(after, head.Seq, exportBatch)
+		if err != nil {
+			return err
+		}
+		for _, event := range events {
+			if err := out.Write(csvRow(event)); err != nil {
+				return err
+			}
+			after = event.Seq
+		}
+		if count += len(events); len(events) < exportBatch {
+			break
+		}
+	}
+	end := make([]string, len(csvColumns))
+	end[2], end[len(end)-1] = endOfCSV, fmt.Sprintf("This file lists %d of the chain's %d events.", count, head.Seq)
+	return out.WriteAll([][]string{end})
+}
+
+func csvRow(e store.FoundEvent) []string {
+	var revision string
+	if e.Revision > 0 {
+		revision = strconv.Itoa(e.Revision)
+	}
+	return []string{
+		strconv.FormatInt(e.Seq, 10), e.At.UTC().Format(time.DateTime), Cell(e.Kind), Cell(e.ActorName), Cell(e.ActorID), Cell(e.RequestID),
+		revision, Cell(e.Team), Cell(e.Environment), Cell(e.Template), Cell(e.Name),
+		Cell(e.Digest), Cell(e.PolicyRevision), Cell(e.CommitSHA), Cell(e.Hash), Cell(Words(e.Event)),
+	}
+}
+
+const months = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|january|february|march|april|june|july|august|september|october|november|december"
+
+var (
+	// Where the list separator is a semicolon, Excel starts cells and rows inside quoted text.
+	formula = regexp.MustCompile(`(^|[;\t\n])([\p{Zs}\p{Cf}"]*[-=+@－＝＋＠])`)
+	// Excel would turn these into numbers, dates or booleans.
+	converted = regexp.MustCompile(`(?i)^(\t|\n|\s*(\.?\d[-+\d\s.,:/%e]*|true|false|(\d+[- ])?(` + months + `)[- ]?\d+|\d+[- ](` + months + `))$)`)
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// Cell makes text stay text in a spreadsheet, by an apostrophe wherever it would not.
+func Cell(text string) string {
+	text = lineEnds.Replace(text)
+	if strings.ContainsAny(text, "-=+@－＝＋＠") {
+		text = formula.ReplaceAllString(text, "$1'$2")
+	}
+	if converted.MatchString(text) {
+		text = "'" + text
+	}
+	// Past 32,767 units Excel spills a cell into new rows. A line's end is written as two.
+	const limit = 32_000
+	units := 0
+	for i, r := range text {
+		if units += utf16.RuneLen(r); r == '\n' {
+			units++
+		}
+		if units > limit {
+			return text[:i] + "… [cut to fit a cell]"
+		}
+	}
+	return text
+}

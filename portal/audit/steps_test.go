@@ -1,0 +1,67 @@
+package audit_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"countersign/gitwriter"
+	"countersign/gitwriter/gittest"
+	"countersign/portal/audit"
+	. "countersign/portal/portaltest"
+)
+
+// invent writes a history and its export, with no portal. Each request has
+// two steps of one file each, which land in the given order.
+func invent(t testing.TB, requests int, order ...int) (string, *gittest.Remote) {
+	remote := gittest.New(t)
+	repo, err := gitwriter.Open(gitwriter.Options{URL: remote.Path, Dir: t.TempDir(), Branch: "main"})
+	Must(t, err)
+	defer repo.Close()
+	_, err = repo.Fetch(t.Context())
+	Must(t, err)
+	tip, lines := repo.Head(), []line{{"type": "header", "format": "countersign-audit", "version": 1}}
+	for n := range requests {
+		id, path := fmt.Sprint("req-", n), fmt.Sprintf("%d/%d.yaml", n%100, n)
+		made, changed := strings.Repeat("a: 1\n", 400), strings.Repeat("a: 2\n", 400)
+		change := gitwriter.Change{Repository: "infra", Branch: "main", Steps: []gitwriter.Step{
+			{Files: []gitwriter.FileChange{{Path: path, New: &made}}},
+			{Files: []gitwriter.FileChange{{Path: path + ".next", New: &changed}}},
+		}}
+		event := func(kind, actor string, commit gitwriter.SHA, note string) line {
+			return line{
+				"type": "event", "at": "2026-01-01T00:00:00Z", "kind": kind, "actor_id": actor, "actor_name": actor, "request": id,
+				"revision": 1, "digest": change.Digest(), "policy_revision": "", "commit": commit, "note": note,
+			}
+		}
+		lines = append(lines, line{"type": "change", "digest": change.Digest(), "change": change},
+			event("submitted", "dev", "", ""), event("approved", "secops", "", ""), event("a_kind_of_the_future", "", "", ""))
+		for i, step := range order {
+			tip, err = repo.Commit(tip, change.Steps[step], gitwriter.Message("Change",
+				gitwriter.Trailer{Key: gitwriter.TrailerRequest, Value: id}, gitwriter.Trailer{Key: gitwriter.TrailerDigest, Value: change.Digest()}), time.Now())
+			Must(t, err)
+			lines = append(lines, event("cleared", "", tip, `{"approvers":[{"id":"secops"}]}`), event([]string{"step_merged", "merged"}[i], "", tip, ""))
+		}
+	}
+	Must(t, repo.Push(t.Context(), gitwriter.RefUpdate{Branch: "main", Old: repo.Head(), New: tip}))
+	return rechain(t, lines), remote
+}
+
+func TestStepsMustLandInOrder(t *testing.T) {
+	t.Parallel()
+	exported, remote := invent(t, 1, 0, 1)
+	if merges := verify(t, exported, remote.Path, "", audit.Verified).Verified; len(merges) != 2 || merges[0].Step != 1 || merges[1].Step != 2 || merges[1].Steps != 2 {
+		t.Errorf("the merges are %+v", merges)
+	}
+	exported, remote = invent(t, 1, 1, 0)
+	verify(t, exported, remote.Path, "", audit.Failed, "had landed before")
+}
+
+func BenchmarkVerify(b *testing.B) {
+	exported, remote := invent(b, 5000, 0, 1)
+	b.SetBytes(int64(len(exported)))
+	for b.Loop() {
+		verify(b, exported, remote.Path, "", audit.Verified, "10000 exactly as approved")
+	}
+}

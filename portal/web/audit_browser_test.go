@@ -1,0 +1,46 @@
+//go:build e2e
+
+package web_test
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/portaltest"
+	"countersign/portal/web"
+	"countersign/portal/web/browsertest"
+)
+
+func TestTheAuditPageInABrowser(t *testing.T) {
+	w := portaltest.New(t)
+	r := w.Land(portaltest.Dev1, portaltest.Queue("order-events"))
+	_, err := w.Portal.Comment(t.Context(), portaltest.SecOps1, r.ID, strings.Repeat("Checked against the quarterly access review. ", 9))
+	portaltest.Must(t, err)
+	bypass := w.Submit(portaltest.Dev1, portaltest.Queue("hurried"))
+	w.Remote.Git("update-ref", "refs/heads/main", string(w.Remote.Head(bypass.MergeRequest.Branch)))
+	w.Await(bypass.ID, portal.Merged)
+
+	accounts, router := auth.NewAccounts(w.Portal, portaltest.Actors), gin.New()
+	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
+	site := httptest.NewServer(router)
+	t.Cleanup(site.Close)
+	tab := browsertest.Start(t).Open(t, site.URL)
+	tab.SignIn("secops1")
+	tab.Follow(`.main-nav [href="/audit"]`)
+	tab.Inspect("audit")
+
+	tab.Type(browsertest.Field("q"), "quarterly")
+	tab.Follow("#audit-search")
+	if rows := browsertest.Eval[int](tab, `document.querySelectorAll(".audit tbody tr").length`); rows != 1 || !strings.Contains(tab.Path(), "q=quarterly") {
+		t.Errorf("%s has %d rows", tab.Path(), rows)
+	}
+	tab.Follow(`.audit [href^="/audit?digest="]`)
+	tab.AwaitText("#results", "Approved by secops2.")
+	tab.Go("/audit?commit=main&from=2026-01-01")
+	tab.Inspect("audit-refused")
+}
