@@ -24,6 +24,7 @@ deny contains {
 	input.action != "delete"
 	some manifest in input.after
 	not substitution_disabled(manifest.body)
+	not strings.any_suffix_match(manifest.path, [".tf", ".tofu", ".tfvars", ".hcl"])
 	contains(json.marshal(manifest.body), "${")
 }
 

@@ -51,6 +51,7 @@ warn contains {
 risk_advice := {
 	"removed_deny": "Keep the Deny, or say in the reason why it can go.",
 	"unknown_action": "Check its spelling in AWS's Service Authorization Reference.",
+	"computed": "Ask the platform team to write the value out in the template.",
 	"no_effect": "Add the resource that it needs, or remove the action.",
 }
 

@@ -5,14 +5,20 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"countersign/policy/manifest"
 )
 
 // An arn is a resource pattern. Policy variables in it stand for one fixed value.
-type arn struct{ service, region, account, resource string }
+type arn struct {
+	service, region, account, resource string
+	// computed says that it starts with one of Terraform's expressions, so its parts are not known.
+	computed bool
+}
 
 var (
 	policyVariable  = regexp.MustCompile(`\$\{[^}]*\}`)
-	partitionSyntax = regexp.MustCompile(`^aws(?:-[a-z]+)*$`)
+	partitionSyntax = regexp.MustCompile(`^(?:aws(?:-[a-z]+)*|variable)$`)
 	regionSyntax    = regexp.MustCompile(`^(?:[a-z]+(?:-[a-z]+)+-[0-9]+|(?:[a-z-]+-)?global)$`)
 	ownerSyntax     = regexp.MustCompile(`^(?:[0-9]{12}|aws(?:-[a-z-]+)?|amazon|cloudfront)$`)
 	// s3Types are S3's resources that have a region and an account.
@@ -24,6 +30,12 @@ var (
 )
 
 func parseARN(pattern string) (arn, bool) {
+	if strings.HasPrefix(pattern, "«") {
+		return arn{computed: true}, true
+	}
+	if isComputed(pattern) {
+		pattern = manifest.Expression.ReplaceAllString(pattern, "variable")
+	}
 	if strings.Contains(pattern, "${") {
 		pattern = policyVariable.ReplaceAllStringFunc(pattern, func(variable string) string {
 			if _, fallback, _ := strings.Cut(variable, ","); hasWildcard(fallback) {
@@ -39,7 +51,7 @@ func parseARN(pattern string) (arn, bool) {
 	if !hasWildcard(parts[1]) && !partitionSyntax.MatchString(parts[1]) {
 		return arn{}, false
 	}
-	return arn{strings.ToLower(parts[2]), parts[3], parts[4], parts[5]}, true
+	return arn{strings.ToLower(parts[2]), parts[3], parts[4], parts[5], false}, true
 }
 
 // arnParts splits a pattern into six, if it can. A final * stands for the parts that are left out.
@@ -72,7 +84,7 @@ func (a arn) flaw() string {
 
 // kind is the pattern without what has no bearing on the actions that it takes.
 func (a arn) kind() arn {
-	kind := arn{service: a.service}
+	kind := arn{service: a.service, computed: a.computed}
 	if match(a.service, "s3") {
 		kind.region, kind.account = a.region, a.account
 		if strings.Contains(a.resource, "/") {

@@ -84,6 +84,8 @@ func typeOf(value map[string]any) (Type, bool) {
 		})
 	}
 	switch {
+	case value["Version"] != nil && !has("Effect") && unforeseeable(value["Statement"]) != "":
+		return Inline, true
 	case !has("Effect"):
 		return "", false
 	case !has("Principal", "NotPrincipal"):

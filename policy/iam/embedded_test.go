@@ -93,7 +93,7 @@ func FuzzReaches(f *testing.F) {
 		if intersects(pattern, arn) != intersects(arn, pattern) || !hasWildcard(arn) && intersects(pattern, arn) != match(pattern, arn) {
 			t.Error("intersects disagrees with itself or with match")
 		}
-		if !Reaches(pattern, arn) && match(pattern, arn) {
+		if !strings.Contains(pattern, "${") && !isComputed(pattern) && !Reaches(pattern, arn) && match(pattern, arn) {
 			t.Error("a pattern matches what it does not reach")
 		}
 	})

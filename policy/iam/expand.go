@@ -50,6 +50,9 @@ func (a arn) takes(action actions.Action) bool {
 	if len(action.Targets) == 0 {
 		return hasWildcard(a.service)
 	}
+	if a.computed {
+		return true
+	}
 	ownerless := onlyWildcards(a.region + a.account)
 	return slices.ContainsFunc(action.Targets, func(target string) bool {
 		switch target {

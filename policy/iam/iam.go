@@ -143,6 +143,9 @@ func Analyze(before, after, related []manifest.Resource, account string, report 
 	for _, identity := range now.identities {
 		r.identity(identity, now)
 	}
+	for _, g := range now.gaps {
+		r.add(g.at, access.High, "computed", "The policy depends on %s, which only Terraform can work out, so it may allow more than is shown.", access.Quote(g.expression))
+	}
 	r.passRoleWithCompute(now, collect(related))
 	r.removedDenies(old, now)
 	for _, risk := range r.risks {
@@ -161,7 +164,7 @@ func Analyze(before, after, related []manifest.Resource, account string, report 
 
 // involved leaves out a queue or bucket whose policy only denies, as one that requires TLS does.
 func (c *contents) involved() bool {
-	return c.hasIAMObject || slices.ContainsFunc(c.documents, func(d Document) bool {
+	return c.hasIAMObject || len(c.gaps) > 0 || slices.ContainsFunc(c.documents, func(d Document) bool {
 		return slices.ContainsFunc(d.Statements, Statement.allows)
 	})
 }

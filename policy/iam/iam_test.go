@@ -253,6 +253,7 @@ func TestMalformedDocuments(t *testing.T) {
 		policy(allow("SendMessage", queueARN)):                                      "not an action",
 		policy(allow(" iam:PassRole", queueARN)):                                    "not an action",
 		policy(allow("s3:GetObject", "s3://bucket/*")):                              "not an ARN",
+		policy(allow("s3:GetObject", "«aws_s3_bucket.b.arn»")):                      "not an ARN",
 		policy(allow("s3:GetObject", "arn:aws:s3:bucket")):                          "not an ARN",
 		policy(allow("s3:GetObject", "arn:aws:s3:eu-west-1:111122223333:bucket/*")): "not a valid ARN",
 		policy(allow("iam:GetRole", "arn:aws:iam:eu-west-1:111122223333:role/a")):   "not a valid ARN",

@@ -25,8 +25,11 @@ type contents struct {
 	documents  []Document
 	identities []Identity
 	problems   []Problem
-	keys       []string
-	links      []link
+	gaps       []gap
+	// terraform is that of the resource being read.
+	terraform bool
+	keys      []string
+	links     []link
 	// names holds, by key, the words for each identity and policy that is defined here.
 	names        map[string]string
 	objects      map[string]bool
@@ -43,7 +46,7 @@ func collect(resources []manifest.Resource) *contents {
 
 func (c *contents) add(r manifest.Resource) {
 	source := Source{Path: r.Path, Object: r.Label()}
-	c.objects[source.Object] = true
+	c.objects[source.Object], c.terraform = true, r.Terraform
 	switch {
 	case r.Provider == manifest.AWS && r.Service == "iam":
 		c.addIAM(source, r)
@@ -116,7 +119,7 @@ func (c *contents) read(source Source, use Type, value any, room int) {
 		return
 	}
 	source.Type = use
-	p := parser{source: source}
+	p := parser{source: source, terraform: c.terraform}
 	switch document, isText := value.(string); {
 	case !isText:
 		p.problem(source.whole(), "Write the policy as a string of JSON.", "The policy is not text.")
@@ -125,7 +128,7 @@ func (c *contents) read(source Source, use Type, value any, room int) {
 	default:
 		c.documents = append(c.documents, p.document(document))
 	}
-	c.problems = append(c.problems, p.problems...)
+	c.problems, c.gaps = append(c.problems, p.problems...), append(c.gaps, p.gaps...)
 }
 
 func tooLarge(use Type, size, room int) string {

@@ -27,9 +27,12 @@ var (
 
 // A parser reads one document, keeping what is well formed and noting what is not.
 type parser struct {
-	source   Source
-	sids     []string
-	problems []Problem
+	source Source
+	// terraform says that the document may hold expressions. Elsewhere their marks are only text.
+	terraform bool
+	sids      []string
+	problems  []Problem
+	gaps      []gap
 }
 
 func (p *parser) problem(at Place, fix, format string, args ...any) {
@@ -40,6 +43,10 @@ func (p *parser) document(source string) Document {
 	const shape = `Write {"Version": "2012-10-17", "Statement": [...]}.`
 	document, at := Document{Source: p.source, Statements: []Statement{}}, p.source.whole()
 	value, err := decode(source)
+	if p.terraform && isComputed(source) && manifest.Mapping(value) == nil {
+		p.gaps = append(p.gaps, gap{at, manifest.Expression.FindString(source)})
+		return document
+	}
 	if err != nil {
 		p.problem(at, "Correct the JSON. It takes straight double quotes, and no comments or trailing commas.", "The policy is not valid JSON: %v.", err)
 		return document
@@ -57,7 +64,11 @@ func (p *parser) document(source string) Document {
 		p.problem(at, shape, "The policy has no statement.")
 	}
 	for i, statement := range statements {
-		document.Statements = append(document.Statements, p.statement(i, manifest.Mapping(statement)))
+		if expression := unforeseeable(statement); expression != "" && p.terraform {
+			document.Statements = append(document.Statements, p.computedStatement(i, statement, expression))
+		} else {
+			document.Statements = append(document.Statements, p.statement(i, manifest.Mapping(statement)))
+		}
 	}
 	return document
 }
@@ -146,6 +157,7 @@ func (p *parser) resources(at Place, fields map[string]any, s *Statement) {
 	value, s.NotResource = p.element(at, fields, "Resource", p.source.Type != Trust)
 	for _, resource := range p.texts(at, "Resource", value) {
 		parsed, ok := parseARN(resource)
+		ok = ok && (p.terraform || !parsed.computed)
 		if flaw := parsed.flaw(); ok && flaw != "" {
 			p.problem(at, flaw, "%s is not a valid ARN.", access.Quote(resource))
 		}
@@ -171,7 +183,7 @@ func (p *parser) principals(at Place, fields map[string]any, s *Statement) {
 	p.checkKeys(at, byType, principalTypes)
 	for _, kind := range principalTypes {
 		for _, id := range p.texts(at, "Principal", byType[kind]) {
-			if id == "" || kind == "AWS" && !hasWildcard(id) && accountOf(id) == "" {
+			if id == "" || kind == "AWS" && !hasWildcard(id) && (!p.terraform || !isComputed(id)) && accountOf(id) == "" {
 				p.problem(at, shape, "The principal %s is neither a 12-digit account nor an ARN in one.", access.Quote(id))
 				continue
 			}

@@ -89,7 +89,7 @@ func (r *review) otherRoles(at Place, s Statement, code, format string) {
 	}
 	for i, resource := range s.Resources {
 		switch {
-		case !match(s.arns[i].service, "iam"):
+		case !match(s.arns[i].service, "iam") && !s.arns[i].computed:
 		case hasWildcard(resource) || strings.Contains(resource, "${"):
 			r.add(at, access.High, "escalation", format, "any role that matches "+access.Quote(resource))
 		default:

@@ -56,6 +56,9 @@ func (s Statement) addGrants(actions map[string][]string) {
 // versions. Policy variables count as wildcards.
 func Reaches(pattern, arn string) bool {
 	pattern = policyVariable.ReplaceAllString(pattern, "*")
+	if strings.HasPrefix(pattern, "arn:") {
+		pattern = manifest.Expression.ReplaceAllString(pattern, "*")
+	}
 	if intersects(pattern, arn) {
 		return true
 	}

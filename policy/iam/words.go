@@ -43,6 +43,8 @@ func resourceWords(resource, service string) string {
 	switch {
 	case !ok:
 		return "the " + resource
+	case a.computed:
+		return resource
 	case onlyWildcards(a.service + a.resource):
 		return "everything in " + service
 	}

@@ -5,6 +5,8 @@ package manifest
 import (
 	"cmp"
 	"maps"
+	"path"
+	"slices"
 	"strings"
 )
 
@@ -29,6 +31,8 @@ type Resource struct {
 	Kind, Name        string
 	// ExternalName is its name in the cloud, where that stands outside Spec.
 	ExternalName string
+	// Terraform says that it is written in HCL, so that Spec may hold an Expression.
+	Terraform bool
 	// Spec holds its settings.
 	Spec map[string]any
 }
@@ -44,30 +48,38 @@ func (r Resource) Label() string {
 // Resources lists what the objects declare, the items of Kubernetes lists included.
 func Resources(objects []Object) []Resource {
 	var resources []Resource
+	modules := map[string][]Object{}
 	for _, object := range objects {
-		resources = appendResources(resources, object.Path, object.Body)
+		if folder := path.Dir(object.Path); block(object.Body).isHCL() {
+			modules[folder] = append(modules[folder], object)
+		} else {
+			resources = appendResources(resources, object.Path, object.Body)
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(modules)) {
+		resources = append(resources, terraform(modules[folder])...)
 	}
 	return resources
 }
 
-func appendResources(resources []Resource, path string, body map[string]any) []Resource {
+func appendResources(resources []Resource, file string, body map[string]any) []Resource {
 	kind := Text(body["kind"])
 	switch {
 	case kind == "" || Text(body["apiVersion"]) == "":
-		return append(resources, Resource{Path: path, Spec: body})
+		return append(resources, Resource{Path: file, Spec: body})
 	case strings.HasSuffix(kind, "List") && body["items"] != nil:
 		for _, item := range List(body["items"]) {
-			resources = appendResources(resources, path, Mapping(item))
+			resources = appendResources(resources, file, Mapping(item))
 		}
 		return resources
 	}
-	return append(resources, kubernetes(path, body))
+	return append(resources, kubernetes(file, body))
 }
 
-func kubernetes(path string, body map[string]any) Resource {
+func kubernetes(file string, body map[string]any) Resource {
 	metadata := Mapping(body["metadata"])
 	r := Resource{
-		Path: path, Kind: Text(body["kind"]), Name: Text(metadata["name"]), Spec: Mapping(body["spec"]),
+		Path: file, Kind: Text(body["kind"]), Name: Text(metadata["name"]), Spec: Mapping(body["spec"]),
 		ExternalName: Text(Mapping(metadata["annotations"])["crossplane.io/external-name"]),
 	}
 	group, _, _ := strings.Cut(Text(body["apiVersion"]), "/")
