@@ -158,8 +158,20 @@ func Analyze(before, after, related []manifest.Resource, account string, report 
 		Documents:  now.documents,
 		Identities: now.identities,
 		Problems:   now.problems,
-		Risks:      r.risks,
+		Risks:      firstOfEachKind(r.risks),
 	}
+}
+
+// maxOfAKind keeps a policy with hundreds of faults from becoming hundreds of findings.
+const maxOfAKind = 20
+
+func firstOfEachKind(risks []Risk) []Risk {
+	seen := map[Risk]int{}
+	return slices.DeleteFunc(risks, func(r Risk) bool {
+		kind := Risk{Code: r.Code, Severity: r.Severity, Account: r.Account}
+		seen[kind]++
+		return seen[kind] > maxOfAKind
+	})
 }
 
 // involved leaves out a queue or bucket whose policy only denies, as one that requires TLS does.

@@ -192,3 +192,11 @@ func TestMistakenActions(t *testing.T) {
 		}
 	}
 }
+
+func TestAFloodOfRisksHidesNoKind(t *testing.T) {
+	statements := slices.Repeat([]string{allow("sqs:PurgeQueue", queueARN)}, 2*maxOfAKind)
+	risks := analyze(nil, inline(policy(append(statements, allow("iam:PassRole", roleARN))...))).Risks
+	if len(risks) != maxOfAKind+1 || risks[maxOfAKind].Code != "pass_role" {
+		t.Errorf("got %v", risks)
+	}
+}
