@@ -80,7 +80,8 @@ func (u *universe) of(s Statement) *big.Int {
 	set := new(big.Int)
 	for _, pattern := range s.Actions {
 		if u.matched[pattern] == nil {
-			u.matched[pattern] = u.where(func(a actions.Action) bool { return match(pattern, a.Lower) })
+			word := longestWord(pattern) // which rules most actions out quickly
+			u.matched[pattern] = u.where(func(a actions.Action) bool { return strings.Contains(a.Lower, word) && match(pattern, a.Lower) })
 		}
 		set.Or(set, u.matched[pattern])
 	}
@@ -91,6 +92,11 @@ func (u *universe) of(s Statement) *big.Int {
 		}), set)
 	}
 	return set
+}
+
+func longestWord(pattern string) string {
+	words := strings.FieldsFunc(pattern, func(r rune) bool { return r == '*' || r == '?' || r == ':' })
+	return slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
 }
 
 // sortOut gives each of a statement's resources the actions that work on it: ListBucket
