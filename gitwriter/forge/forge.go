@@ -15,7 +15,8 @@ import (
 type Forge interface {
 	// Publish finds or opens the merge request and brings its text up to date. It is repeatable.
 	Publish(ctx context.Context, ref Ref, text Text) (MergeRequest, error)
-	// Get finds the merge request by Number, else by Branch.
+	// Get finds the merge request by Number, else by Branch. One that is no longer
+	// open is found by Branch only if it ended at Head, so a branch's name can be used again.
 	Get(ctx context.Context, ref Ref) (MergeRequest, error)
 	// ListOpen is for polling: it fills in Branch, Target and Head only.
 	ListOpen(ctx context.Context, branchPrefix string) ([]MergeRequest, error)
@@ -55,6 +56,8 @@ type Ref struct {
 	Branch  string
 	Since   gitwriter.SHA // the target's head when the branch was first pushed
 	Head    gitwriter.SHA // the portal's last push
+	// Earlier is the push before Head, if any. The checks that ran on it get time to start on Head.
+	Earlier gitwriter.SHA
 }
 
 // State is where a merge request stands.
@@ -88,6 +91,8 @@ type MergeRequest struct {
 	Landed    gitwriter.SHA // the commit on the target, once merged
 	Readiness Readiness
 	Reason    string // why it is not Ready
+	// FastForward says that merging will land the branch's commit as it is, with its own time and message.
+	FastForward bool
 }
 
 // Text is what a merge request says. PageURL is the request's page in the portal.
@@ -100,7 +105,12 @@ const (
 	StatusPending StatusState = "pending"
 	StatusSuccess StatusState = "success"
 	StatusFailure StatusState = "failure"
+	// StatusSkipped is a check that gave no verdict. It is only ever read.
+	StatusSkipped StatusState = "skipped"
 )
+
+// StatusContext is the name of the portal's status.
+const StatusContext = "countersign/approval"
 
 // Status is a commit status.
 type Status struct {

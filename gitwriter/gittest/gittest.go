@@ -85,11 +85,17 @@ func (r *Remote) Branches() []string {
 // Git runs git in the repository, and returns its output without the space around it.
 func (r *Remote) Git(args ...string) string {
 	r.t.Helper()
-	out, err := r.run("", args...)
+	out, err := r.Try(args...)
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return strings.TrimSpace(out)
+	return out
+}
+
+// Try is Git for a command that may fail, or that runs outside the test's goroutine.
+func (r *Remote) Try(args ...string) (string, error) {
+	out, err := r.run("", args...)
+	return strings.TrimSpace(out), err
 }
 
 // Hook installs a hook. A script without a "#!" line runs under sh.

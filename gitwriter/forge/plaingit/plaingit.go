@@ -58,7 +58,7 @@ func (f *Forge) Get(ctx context.Context, ref forge.Ref) (forge.MergeRequest, err
 // If the target was rewritten it takes the last in all history, since earlier
 // steps of the request carry the same trailer.
 func (f *Forge) landed(ref forge.Ref, branch, target gitwriter.SHA) (gitwriter.SHA, error) {
-	isHead := func(sha gitwriter.SHA) bool { return sha == ref.Head || sha == branch }
+	isOurs := func(sha gitwriter.SHA) bool { return sha == ref.Head || (sha == branch && f.holds(branch, ref)) }
 	var first, last gitwriter.SHA
 	for commit, err := range f.repo.History(target) {
 		if err != nil {
@@ -67,15 +67,31 @@ func (f *Forge) landed(ref forge.Ref, branch, target gitwriter.SHA) (gitwriter.S
 		if commit.SHA == ref.Since {
 			return first, nil
 		}
-		merges := len(commit.Parents) > 1 && slices.ContainsFunc(commit.Parents[1:], isHead)
-		named := ref.Request != "" && commit.Trailer(gitwriter.TrailerRequest) == ref.Request
-		if merges || named || isHead(commit.SHA) {
+		merges := len(commit.Parents) > 1 && slices.ContainsFunc(commit.Parents[1:], isOurs)
+		if merges || names(commit, ref) || commit.SHA == ref.Head {
 			if first = commit.SHA; last == "" {
 				last = commit.SHA
 			}
 		}
 	}
 	return last, nil
+}
+
+// holds tells a branch that someone amended or added to from one that was reset onto other work.
+func (f *Forge) holds(branch gitwriter.SHA, ref forge.Ref) bool {
+	for commit, err := range f.repo.History(branch) {
+		if err != nil || commit.SHA == ref.Since {
+			break
+		}
+		if commit.SHA == ref.Head || (commit.SHA == branch && names(commit, ref)) {
+			return true
+		}
+	}
+	return false
+}
+
+func names(commit gitwriter.CommitInfo, ref forge.Ref) bool {
+	return ref.Request != "" && commit.Trailer(gitwriter.TrailerRequest) == ref.Request
 }
 
 // ListOpen lists the remote's branches that start with the prefix.

@@ -182,6 +182,19 @@ func TestMergesByHandAreFound(t *testing.T) {
 	}
 }
 
+func TestBranchResetOntoOtherWorkHasNotMerged(t *testing.T) {
+	f := setUp(t)
+	ref := f.propose("a")
+	later := f.remote.Commit("main", map[string]string{"later": ""})
+	side := f.remote.Commit("side", map[string]string{"side": ""})
+	merge := f.remote.Git("commit-tree", "-m", "Merge", "-p", "main", "-p", "side", "side^{tree}")
+	f.remote.Git("update-ref", "refs/heads/main", merge)
+	for _, commit := range []string{string(ref.Since), string(later), string(side), merge} {
+		f.remote.Git("update-ref", "refs/heads/"+ref.Branch, commit)
+		f.expect(ref, forge.Open, "")
+	}
+}
+
 func TestEarlierStepIsNotTakenForThisOne(t *testing.T) {
 	f := setUp(t)
 	must(f.Merge(t.Context(), f.propose("a"), f.order("a")))

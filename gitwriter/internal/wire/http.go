@@ -22,18 +22,27 @@ type httpDialer struct {
 	password func(context.Context) (string, error)
 }
 
-// newHTTPDialer takes the user and password that were written in the URL.
-func newHTTPDialer(url, user, password string, auth Auth) (*httpDialer, error) {
+// Transport trusts a PEM bundle, which may be empty, as well as the system's roots.
+func Transport(caBundle []byte) (*http.Transport, error) {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
-	if len(auth.CABundle) > 0 {
+	if len(caBundle) > 0 {
 		roots, err := x509.SystemCertPool()
 		if err != nil {
 			return nil, err
 		}
-		if !roots.AppendCertsFromPEM(auth.CABundle) {
+		if !roots.AppendCertsFromPEM(caBundle) {
 			return nil, errors.New("the CA bundle holds no PEM certificate")
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	}
+	return transport, nil
+}
+
+// newHTTPDialer takes the user and password that were written in the URL.
+func newHTTPDialer(url, user, password string, auth Auth) (*httpDialer, error) {
+	transport, err := Transport(auth.CABundle)
+	if err != nil {
+		return nil, err
 	}
 	d := &httpDialer{
 		url:      strings.TrimRight(url, "/"),

@@ -1,0 +1,36 @@
+package gitlab
+
+import (
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"countersign/gitwriter/forge/internal/hosted"
+)
+
+// Authentic takes the secret as a plain token, or as the signing token of a signed webhook.
+func (*api) Authentic(secret string, header http.Header, body []byte) bool {
+	return hosted.Same(header.Get("X-Gitlab-Token"), secret) || isSigned(secret, header, body)
+}
+
+func isSigned(secret string, header http.Header, body []byte) bool {
+	const tolerance = 5 * time.Minute
+	key := []byte(secret)
+	if encoded, ok := strings.CutPrefix(secret, "whsec_"); ok {
+		var err error
+		if key, err = base64.StdEncoding.DecodeString(encoded); err != nil || len(key) == 0 {
+			return false
+		}
+	}
+	timestamp := header.Get("Webhook-Timestamp")
+	sent, err := strconv.ParseInt(timestamp, 10, 64)
+	if err != nil || time.Since(time.Unix(sent, 0)).Abs() > tolerance {
+		return false
+	}
+	signed := append([]byte(header.Get("Webhook-Id")+"."+timestamp+"."), body...)
+	want := "v1," + base64.StdEncoding.EncodeToString(hosted.MAC(key, signed))
+	return slices.ContainsFunc(strings.Fields(header.Get("Webhook-Signature")), func(got string) bool { return hosted.Same(got, want) })
+}
