@@ -110,7 +110,7 @@ func printProse(p *printer, heading, text string) {
 }
 
 func aboutField(field, message string) string {
-	if field == "" {
+	if field == "" || strings.HasPrefix(message, field+": ") {
 		return message
 	}
 	return field + ": " + message
@@ -168,8 +168,9 @@ func printOutputs(p *printer, outputs []catalog.Output) {
 
 var diffStyles = map[byte]textStyle{'+': styleGreen, '-': styleRed}
 
+// printFiles goes by path, which puts the portal's long record first and leaves the manifests on the screen.
 func printFiles(p *printer, files []api.File) {
-	for _, file := range files {
+	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b api.File) int { return strings.Compare(a.Path, b.Path) }) {
 		switch {
 		case file.Content == nil:
 			p.heading("Removes %s", file.Path)

@@ -43,10 +43,16 @@ func (r remote) preview(ctx context.Context, draft api.Draft) error {
 		return err
 	}
 	r.result(preview.JSON, func(p *printer) { printPreview(p, preview.Value) })
-	if !preview.Value.Valid {
-		return exitWith(exitInvalid, "The request would be refused.")
+	if preview.Value.Valid {
+		return nil
 	}
-	return nil
+	var cause string
+	if problems, denials := preview.Value.Errors, preview.Value.Policy.Deny; len(problems) > 0 {
+		cause = aboutField(problems[0].Field, problems[0].Message)
+	} else if len(denials) > 0 {
+		cause = denials[0].Message
+	}
+	return exitWith(exitInvalid, "The request would be refused. %s", cause)
 }
 
 func newRequestCreateCommand() *cobra.Command {

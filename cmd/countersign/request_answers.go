@@ -83,6 +83,10 @@ func readAnswersFile(stdin io.Reader, name string) (catalog.Answers, error) {
 	} else if err != nil {
 		return nil, exitWith(exitInvalid, "%w", err)
 	}
+	if len(answers) == 0 {
+		// It is what a failed step of a pipeline leaves, and would silently ask for the defaults.
+		return nil, exitWith(exitInvalid, "The file %s holds nothing. Check what wrote it, or leave it out.", name)
+	}
 	return answers, nil
 }
 
@@ -161,6 +165,8 @@ func readAnswerText(name string) (string, error) {
 		return "", err
 	case len(data) > limit:
 		return "", errors.New("the file is over the limit of 1 MiB")
+	case strings.TrimSpace(string(data)) == "":
+		return "", errors.New("the file is empty; to remove an answer, use --unset")
 	case !utf8.Valid(data):
 		return "", errors.New("the file is not UTF-8 text; save it as UTF-8")
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
@@ -76,23 +75,25 @@ func remoteCommand(cmd *cobra.Command, run func(ctx context.Context, r remote, a
 
 func targetOf(cmd *cobra.Command, args []string) client.Target {
 	target := client.Target{Flag: cmd.Flag("server").Value.String()}
-	if len(args) > 0 && strings.Contains(args[0], "://") {
+	if len(args) > 0 && pageLink.MatchString(strings.TrimSpace(args[0])) {
 		target.Link = args[0]
 	}
 	return target
 }
 
-var plainID = regexp.MustCompile(`^\w[\w.-]*$`)
+var (
+	plainID  = regexp.MustCompile(`^\w[\w.-]*$`)
+	pageLink = regexp.MustCompile(`^(?:\w+://)?[^/]*[^/.](?:/api/v1)?/(\w+)s/([^/?#]+)`)
+)
 
 // idOf takes the id of a kind of thing, such as "request", or the address of its page.
 func idOf(kind, arg string) (string, error) {
 	id := strings.TrimSpace(arg)
-	if link, err := url.Parse(id); err == nil && link.Host != "" {
-		_, id, _ = strings.Cut(link.Path, "/"+kind+"s/")
-		id, _, _ = strings.Cut(id, "/")
+	if link := pageLink.FindStringSubmatch(id); link != nil && link[1] == kind {
+		id = link[2]
 	}
 	if !plainID.MatchString(id) {
-		return "", exitWith(exitUsage, "Name the %s as the list of them does, or give the address of its page in the portal.", kind)
+		return "", exitWith(exitUsage, "That names no %s. Take one from countersign %[1]s list, or give the address of its page in the portal.", kind)
 	}
 	return id, nil
 }
