@@ -157,7 +157,7 @@ func TestImportFieldsApplyOnlyToImports(t *testing.T) {
 
 func TestDurations(t *testing.T) {
 	for text, want := range map[string]string{
-		"90s": "90s", "4h": "4h", "7d": "7d", "1d12h": "1d12h", "36h": "1d12h", "120s": "2m", "1h30m": "90m", " 1D 2H ": "1d2h", "1d1s": "1d1s", "3653d": "3653d",
+		"90s": "90s", "4h": "4h", "7d": "7d", "1d12h": "1d12h", "36h": "1d12h", "120s": "2m", "1h30m": "90m", "\t1D 2H\n": "1d2h", "1d1s": "1d1s", "3653d": "3653d",
 	} {
 		parsed := must(catalog.ParseDuration(text))(t)
 		equal(t, want, catalog.FormatDuration(parsed))

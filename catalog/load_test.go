@@ -69,7 +69,7 @@ func TestTemplateFaultsNameTheLineAndTheFix(t *testing.T) {
 		{"lifetime: {default: 3}", "9", "such as 4h"},
 		{"upgrades: [{from: 1, inputs: {}}]", "9", "raise the version"},
 		{"upgrades: [{from: 1, inputs: {name: a}}]", "9", "keeps its name"},
-		{"upgrades: [{from: 1, inputs: {nmae: a}}]", "9", "no later upgrade reads it"},
+		{"upgrades: [{from: 1, inputs: {title: a}}]", "9", "no later upgrade reads it"},
 		{"status: [{apiVersion: v1, kind: Secret, name: a}]", "9", "never reads Secrets"},
 		{"status: [{apiVersion: v1, kind: Pod}]", "9", "give the name of an object"},
 		{"status: [{apiVersion: v1, kind: Pod, ready: '${{ inputs.name == object.a }}'}]", "9", "undeclared reference to 'inputs'"},
