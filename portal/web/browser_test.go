@@ -31,6 +31,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("user from form to main", func(t *testing.T) { s.journey(t, "postgres-user", "orders_app", fillUser) })
 	t.Run("errors wait for their field", s.errorsWait)
 	t.Run("a late preview is ignored", s.latePreview)
+	t.Run("a late row leaves the focus alone", s.lateRow)
 	t.Run("a revision is not approved unseen", s.revisionUnderReview)
 	t.Run("an ended session loses nothing", s.endedSession)
 	t.Run("without JavaScript", s.withoutScript)
@@ -88,6 +89,7 @@ func fillRole(t *testing.T, tab *Tab) {
 	tab.AwaitText("#manifest", "sqs:DeleteMessage")
 
 	tab.Click(Button("add:in.statements"))
+	tab.Await(`document.activeElement.name === "in.statements.1.effect"`)
 	tab.Type(Field("in.statements.1.actions"), "sqs:SendMessage")
 	tab.Type(Field("in.statements.1.resources"), "arn:aws:sqs:eu-west-1:111122223333:receipts")
 	tab.AwaitText("#manifest", "receipts")
@@ -147,51 +149,6 @@ func (s stage) journey(t *testing.T, template, name string, fill func(*testing.T
 		t.Errorf("the update disturbed the page; the comment reads %q", dev.Text("#comment"))
 	}
 	dev.Inspect("merged-" + template)
-}
-
-func (s stage) errorsWait(t *testing.T) {
-	tab := s.as(t, "dev1")
-	tab.Go("/templates/postgres-user")
-	tab.Type(Field("in.name"), "Not Valid\n")
-	tab.AwaitText("#verdict", "lower-case")
-	if tab.Has(".invalid") || tab.Path() != "/templates/postgres-user" {
-		t.Error("an error is shown while its field is being typed in")
-	}
-	tab.Press("\t")
-	tab.AwaitText(".invalid .problem", "lower-case")
-	if n := Eval[int](tab, `document.querySelectorAll(".invalid").length`); n != 1 {
-		t.Errorf("%d fields are marked, want only the name", n)
-	}
-
-	tab.Follow("#submit")
-	tab.Await(`document.activeElement.id === "error-summary" && document.title.startsWith("Error: ")`)
-	tab.Inspect("form-errors")
-	tab.Click("#error-summary li:nth-child(2) a")
-	tab.Press("orders")
-	tab.Await(`document.getElementById("in.database").value === "orders" && !document.getElementById("error:in.database").textContent`)
-}
-
-func (s stage) latePreview(t *testing.T) {
-	tab := s.as(t, "dev1")
-	tab.Go("/templates/aws-sqs-queue")
-	// The first answer from the server is held back until the second has been shown.
-	Eval[bool](tab, `(real => {
-		window.fetch = async (...call) => {
-			window.fetch = real;
-			const text = await (await real(...call)).text();
-			await new Promise(release => window.release = release);
-			return {ok: true, headers: new Headers(), text: async () => (setTimeout(() => window.delivered = true), text)};
-		};
-		return true;
-	})(fetch)`)
-	tab.Type(Field("in.name"), "earlier")
-	tab.Await("window.release")
-	tab.Type(Field("in.name"), "later")
-	tab.AwaitText("#manifest", "later")
-	tab.Await("release(), window.delivered")
-	if strings.Contains(tab.Text("#manifest"), "earlier") {
-		t.Error("an overtaken preview replaced the newer one")
-	}
 }
 
 func (s stage) revisionUnderReview(t *testing.T) {

@@ -51,6 +51,7 @@ function renumber(rows) {
 
 // addRow takes only the new row from the server's page, so nothing typed meanwhile is lost.
 async function addRow(form, list) {
+  const pressed = document.activeElement;
   const body = encode(form);
   body.set("op", `add:${list}`);
   const result = await load(form.action, { method: "POST", body });
@@ -60,7 +61,8 @@ async function addRow(form, list) {
   if (byId(row.id)) return setProblem(list, result.parts.getElementById(`error:${list}`).textContent);
   rows.append(row);
   renumber(rows);
-  row.querySelector("input:not([type=hidden]), select, textarea")?.focus();
+  // Someone who has moved on meanwhile keeps their place.
+  if (document.activeElement === pressed) row.querySelector("input:not([type=hidden]), select, textarea")?.focus();
 }
 
 function removeRow(name) {
