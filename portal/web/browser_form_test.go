@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "countersign/portal/web/browsertest" //nolint:staticcheck // The steps read as a script.
+	. "countersign/portal/web/browsertest"
 )
 
 func (s stage) errorsWait(t *testing.T) {

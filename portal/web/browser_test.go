@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	. "countersign/portal/web/browsertest" //nolint:staticcheck // The steps read as a script.
+	. "countersign/portal/web/browsertest"
 )
 
 // stage is one demo and one browser, which the journeys share.

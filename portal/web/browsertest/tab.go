@@ -7,8 +7,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -113,12 +115,15 @@ func (tab *Tab) Follow(selector string) {
 	tab.Await(fmt.Sprintf(`performance.timeOrigin !== %v && document.readyState === "complete"`, before))
 }
 
-// Type presses keys in a field, over what it holds.
+// Type writes over what a field holds. Only the last key is pressed, as each press costs Chromium a frame.
 func (tab *Tab) Type(selector, keys string) {
 	tab.t.Helper()
 	tab.centre(selector)
 	Eval[bool](tab, fmt.Sprintf(`(e => (e.focus(), e.select(), true))(document.querySelector(%q))`, selector))
-	tab.Press(keys)
+	_, last := utf8.DecodeLastRuneInString(keys)
+	_, err := chromedp.Call(tab.ctx, input.InsertText, input.InsertTextParams{Text: keys[:len(keys)-last]})
+	tab.check("typing", err)
+	tab.Press(keys[len(keys)-last:])
 }
 
 // Press presses keys wherever the focus is. A newline is Enter.
@@ -167,7 +172,7 @@ func (tab *Tab) AwaitText(selector, text string) {
 // Await waits until a JavaScript expression is true. It asks from outside, so it lasts across page loads.
 func (tab *Tab) Await(condition string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if met, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("Boolean(("+condition+"))")); met {
 			return
 		}
