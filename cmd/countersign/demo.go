@@ -9,19 +9,23 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"countersign/catalog"
+	"countersign/cmd/countersign/config"
 	"countersign/cmd/countersign/demo"
+	"countersign/cmd/countersign/doctor"
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge/plaingit"
+	"countersign/policy"
+	shippedpolicy "countersign/policy/builtin"
 	"countersign/portal"
 	"countersign/portal/auth"
 	"countersign/portal/store"
@@ -68,7 +72,7 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (er
 		}
 		defer os.RemoveAll(f.data)
 	}
-	if options.DB, err = store.OpenSQLite(ctx, filepath.Join(f.data, "countersign.db")); err != nil {
+	if options.DB, err = store.OpenSQLite(ctx, f.database()); err != nil {
 		return err
 	}
 	defer options.DB.Close()
@@ -87,8 +91,12 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (er
 	if err := p.Refresh(ctx); err != nil {
 		return err
 	}
+	checks, err := f.checks(options)
+	if err != nil {
+		return err
+	}
 	accounts := auth.NewAccounts(p, demo.Accounts)
-	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log})
+	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log, Checks: forAdmins(checks...)})
 	fmt.Fprintf(out, "Countersign is running at %s\n\nSign in as dev1 to make a request, then as secops2 to approve it.\n"+
 		"Watch it land with: git --git-dir %q log --all --graph --stat\n", options.PublicURL, remote)
 	return serve(ctx, listener, onlyLoopbackHosts(handler), p)
@@ -106,13 +114,28 @@ func openDemoRepository(ctx context.Context, remote, clone string) (*gitwriter.R
 	return gitwriter.Open(gitwriter.Options{URL: remote, Dir: clone, Branch: demo.Branch, Author: demo.Author})
 }
 
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
+// checks are those of doctor that apply without a configuration.
+func (f demoFlags) checks(options portal.Options) ([]doctor.Check, error) {
+	files, err := folderOr(f.policies, shippedpolicy.FS)
+	rules := doctor.Rules{
+		Engine: options.Policy, Files: files, Templates: options.Catalog.Templates(), Environments: demo.Environments, Approvers: []string{policy.SecOps},
+	}
+	for _, team := range demo.Teams {
+		rules.Approvers = append(rules.Approvers, portal.TeamGroupPrefix+team.Name)
+	}
+	offered := func(t *catalog.Template, environment string) bool {
+		return len(t.Environments) == 0 || slices.Contains(t.Environments, environment)
+	}
+	return []doctor.Check{
+		doctor.SQLite(f.database()), doctor.Repository(options.Repositories[0]),
+		doctor.Catalog(rules.Templates, rules.Environments, offered), doctor.Policy(rules),
+	}, err
 }
 
+func (f demoFlags) database() string { return filepath.Join(f.data, "countersign.db") }
+
 func listenOnLoopback(ctx context.Context, address string) (net.Listener, error) {
-	if host, _, err := net.SplitHostPort(address); err != nil || !isLoopback(host) {
+	if host, _, err := net.SplitHostPort(address); err != nil || !config.IsLoopback(host) {
 		return nil, fmt.Errorf("--listen %s: the demo lets anyone sign in, so it listens only on a loopback address such as 127.0.0.1:8080", address)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
@@ -125,7 +148,7 @@ func listenOnLoopback(ctx context.Context, address string) (net.Listener, error)
 // onlyLoopbackHosts keeps a web page from reaching the demo through a name that resolves to this machine.
 func onlyLoopbackHosts(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
+		if !config.IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
 			http.Error(w, "The demo answers only at 127.0.0.1 or localhost.", http.StatusForbidden)
 			return
 		}

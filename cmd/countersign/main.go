@@ -24,11 +24,13 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "countersign",
 		Short:         "Request infrastructure, have it approved, and merge exactly that",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(newLoginCommand(), newLogoutCommand(), newWhoamiCommand(), newRequestCommand(), newReviewCommand(), newExitCodesTopic())
 	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand()))
+	root.AddCommand(newServeCommand(), newDoctorCommand())
 	return root
 }
 

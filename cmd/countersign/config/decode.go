@@ -1,0 +1,234 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+)
+
+// value is a type that reads itself from text. Relative paths start at folder.
+type value interface {
+	parse(text, folder string) error
+}
+
+// placeholder is how other programs refer to the environment. Here it would be taken as it stands.
+var placeholder = regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*[}:]|^\$[A-Z_][A-Z0-9_]*$`)
+
+// decode fills a field from a node. Scalars are read as typed, so 012345670123 and no stay what they are.
+func (c *Config) decode(n *yaml.Node, into reflect.Value, key string) {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if into.Kind() == reflect.Pointer {
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
+	}
+	switch target := into.Addr().Interface().(type) {
+	case *Secret:
+		c.decodeSecret(n, target, key)
+	case value, *string, *int, *bool:
+		c.decodeScalar(n, into, key)
+	default:
+		switch into.Kind() {
+		case reflect.Struct:
+			c.decodeStruct(n, into, key)
+		case reflect.Map:
+			c.decodeMap(n, into, key)
+		case reflect.Slice:
+			c.decodeList(n, into, key)
+		default:
+			c.decodeScalar(n, into, key)
+		}
+	}
+}
+
+func (c *Config) decodeScalar(n *yaml.Node, into reflect.Value, key string) {
+	text := strings.TrimSpace(n.Value)
+	var err error
+	switch parser, parses := into.Addr().Interface().(value); {
+	case n.Kind != yaml.ScalarNode:
+		c.unreadable(key, "write a single value here, not a list or a mapping")
+	case isNull(n) || text == "":
+		c.unreadable(key, "it has no value; give one, or remove it")
+	case placeholder.MatchString(text):
+		c.unreadable(key, "environment variables are read only for secrets; write the value itself")
+	case parses:
+		if err = parser.parse(text, c.folder); err != nil {
+			c.unreadable(key, "%v", err)
+		}
+	case into.Kind() == reflect.Int:
+		number, err := strconv.Atoi(text)
+		if into.SetInt(int64(number)); err != nil || number < 1 {
+			c.unreadable(key, "write a whole number, from 1")
+		}
+	case into.Kind() == reflect.Bool:
+		if n.Decode(into.Addr().Interface()) != nil {
+			c.unreadable(key, "write true or false")
+		}
+	default:
+		into.SetString(text)
+	}
+}
+
+func (c *Config) decodeList(n *yaml.Node, into reflect.Value, key string) {
+	items, ofText := n.Content, into.Type().Elem().Kind() == reflect.String
+	switch {
+	case n.Kind == yaml.SequenceNode || isNull(n):
+	case ofText && n.Kind == yaml.ScalarNode && !strings.Contains(n.Value, ","):
+		items = []*yaml.Node{n}
+	case ofText:
+		c.unreadable(key, "write a list, as [first, second]")
+		return
+	default:
+		c.unreadable(key, `write a list, with each entry starting "- %s:"`, keysOf(into.Type().Elem())[0])
+		return
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, node := range items {
+		c.lines[item(key, i)] = node.Line
+		c.decode(node, into.Index(i), item(key, i))
+	}
+}
+
+func (c *Config) decodeMap(n *yaml.Node, into reflect.Value, key string) {
+	if n.Kind != yaml.MappingNode && !isNull(n) {
+		c.unreadable(key, `write a mapping, with a line "NAME: …" for each`)
+		return
+	}
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, pair := range c.pairs(n, key) {
+		entry := reflect.New(into.Type().Elem()).Elem()
+		c.decode(pair.value, entry, child(key, pair.name))
+		into.SetMapIndex(reflect.ValueOf(pair.name), entry)
+	}
+}
+
+func (c *Config) decodeStruct(n *yaml.Node, into reflect.Value, key string) {
+	known := keysOf(into.Type())
+	if n.Kind != yaml.MappingNode && !isNull(n) {
+		c.unreadable(key, "write a mapping; its keys are %s", strings.Join(known, ", "))
+		return
+	}
+	given := map[string]*yaml.Node{}
+	for _, pair := range c.pairs(n, key) {
+		switch meant := closest(pair.name, known); {
+		case slices.Contains(known, pair.name):
+			given[pair.name] = pair.value
+		case key == "" && strings.HasPrefix(pair.name, "x-"): // a place for anchors
+		case meant != "":
+			c.Refuse(child(key, pair.name), "there is no such key; did you mean %s?", meant)
+			c.unread[child(key, meant)] = !hasKey(n, meant)
+		default:
+			c.Refuse(child(key, pair.name), "there is no such key here; check its indentation, or use one of: %s", strings.Join(known, ", "))
+		}
+	}
+	for _, field := range fieldsOf(into.Type()) {
+		name, target := field.Tag.Get("key"), into.FieldByIndex(field.Index)
+		if given[name] != nil {
+			c.decode(given[name], target, child(key, name))
+		}
+		c.checkTags(field.Tag, target, child(key, name))
+	}
+}
+
+func (c *Config) checkTags(tag reflect.StructTag, field reflect.Value, key string) {
+	empty := field.IsZero() || (field.Kind() == reflect.Map || field.Kind() == reflect.Slice) && field.Len() == 0
+	if need := tag.Get("need"); need != "" && empty && c.Sound(key) {
+		c.unreadable(key, "it is missing; give %s", need)
+	}
+	if choices := strings.Fields(tag.Get("oneof")); len(choices) > 0 && !empty {
+		if field.SetString(strings.ToLower(field.String())); !slices.Contains(choices, field.String()) {
+			c.unreadable(key, "choose one of: %s", strings.Join(choices, ", "))
+		}
+	}
+}
+
+type pair struct {
+	name  string
+	line  int
+	value *yaml.Node
+}
+
+// pairs lists a mapping's own keys and those that it merges in with <<, and notes their lines.
+func (c *Config) pairs(n *yaml.Node, key string) []pair {
+	var own, merged []pair
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		name, value := n.Content[i], n.Content[i+1]
+		if name.ShortTag() == "!!merge" {
+			merged = append(merged, c.mergedPairs(value, key)...)
+		} else {
+			own = append(own, pair{name.Value, name.Line, value})
+		}
+	}
+	var all []pair
+	first := map[string]int{}
+	for i, p := range slices.Concat(own, merged) {
+		switch line, repeated := first[p.name]; {
+		case !repeated:
+			all, first[p.name], c.lines[child(key, p.name)] = append(all, p), p.line, p.line
+		case i < len(own):
+			c.problems = append(c.problems, Problem{p.line, child(key, p.name), fmt.Sprintf("it is already given on line %d; keep one of the two", line)})
+		}
+	}
+	return all
+}
+
+func (c *Config) mergedPairs(n *yaml.Node, key string) (all []pair) {
+	switch n.Kind {
+	case yaml.AliasNode:
+		return c.mergedPairs(n.Alias, key)
+	case yaml.MappingNode:
+		return c.pairs(n, key)
+	case yaml.SequenceNode:
+		for _, source := range n.Content {
+			all = append(all, c.mergedPairs(source, key)...)
+		}
+	default:
+		c.Refuse(key, "<< takes the alias of a mapping, as in <<: *name")
+	}
+	return all
+}
+
+func hasKey(n *yaml.Node, name string) bool {
+	for i := 0; i < len(n.Content); i += 2 {
+		if n.Content[i].Value == name {
+			return true
+		}
+	}
+	return false
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
+
+// fieldsOf includes those of embedded structs.
+func fieldsOf(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("key") == "" })
+}
+
+func keysOf(t reflect.Type) (keys []string) {
+	for _, field := range fieldsOf(t) {
+		keys = append(keys, field.Tag.Get("key"))
+	}
+	return keys
+}
+
+// closest returns the name that was probably meant, or "".
+func closest(name string, known []string) (best string) {
+	const longest = 64
+	least := min(3, len(name)/3+1) + 1
+	for _, candidate := range known {
+		if len(name) > longest {
+			break
+		}
+		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}

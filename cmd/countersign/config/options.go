@@ -1,0 +1,104 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/notify"
+)
+
+// PortalOptions lacks what must first be opened or loaded.
+func (c *Config) PortalOptions() portal.Options {
+	options := portal.Options{
+		PublicURL: c.PublicURL, Notifier: notify.New(c.NotifyOptions()), SubmissionsPerMinute: c.Limits.SubmissionsPerMinute,
+		PollInterval: time.Duration(c.Intervals.Poll), OverdueAfter: time.Duration(c.Intervals.Remind),
+	}
+	for _, name := range c.teamNames() {
+		options.Teams = append(options.Teams, catalog.Team{Name: name, Namespace: c.Teams[name].Namespace})
+	}
+	for _, environment := range c.Environments {
+		options.Environments = append(options.Environments, catalog.Environment{Name: environment.Name, Variables: environment.Variables})
+	}
+	return options
+}
+
+// OIDCOptions say who may sign in, and as what.
+func (c *Config) OIDCOptions() auth.OIDCOptions {
+	options := auth.OIDCOptions{
+		PublicURL: c.PublicURL, Issuer: c.OIDC.Issuer, ClientID: c.OIDC.ClientID, ClientSecret: c.OIDC.ClientSecret.Reveal(),
+		CAFile: string(c.OIDC.CAFile), Scopes: c.OIDC.Scopes, GroupsClaim: c.OIDC.GroupsClaim,
+		Teams: map[string]auth.Members{}, Approvers: map[string]auth.Members{}, Admins: c.Admins.members(),
+	}
+	for name, team := range c.Teams {
+		options.Teams[name] = team.members()
+	}
+	for name, group := range c.Approvers {
+		options.Approvers[name] = group.members()
+	}
+	for _, ci := range c.CI {
+		issuer := auth.CIIssuer{
+			Issuer: ci.Issuer, Audience: ci.Audience, KeysURL: ci.KeysURL, KeysFile: string(ci.KeysFile),
+			CAFile: string(ci.CAFile), EmailClaim: ci.EmailClaim,
+		}
+		for _, rule := range ci.Rules {
+			issuer.Rules = append(issuer.Rules, auth.CIRule{Team: rule.Team, Claims: rule.Claims})
+		}
+		options.CI = append(options.CI, issuer)
+	}
+	return options
+}
+
+func (g Group) members() auth.Members { return auth.Members{Groups: g.Groups, Emails: g.Emails} }
+
+// NotifyOptions has an entry for every group, even one with no address.
+func (c *Config) NotifyOptions() notify.Options {
+	options := notify.Options{Groups: map[string]notify.Addresses{}}
+	if m := c.Notifications.Mail; m != nil {
+		options.Mail = &notify.Mail{
+			Host: m.Host, Port: m.Port, Encryption: notify.Encryption(m.TLS), Roots: m.CA.Pool,
+			Username: m.Username, Password: m.Password.Reveal(), From: m.From,
+		}
+	}
+	for _, group := range c.Groups() {
+		addresses := notify.Addresses{Emails: group.Notify.Email, Slack: group.Notify.Slack.Reveal()}
+		if webhook := group.Notify.Webhook; webhook != nil {
+			addresses.Webhook = notify.Webhook{URL: webhook.URL.Reveal(), Secret: webhook.Secret.Reveal()}
+		}
+		options.Groups[group.Name] = addresses
+	}
+	return options
+}
+
+// NamedGroup is a group with its name in policy and notices, and its key in the file.
+type NamedGroup struct {
+	Group
+	Name, Key string
+}
+
+// Groups lists the approver groups, the admins and the teams.
+func (c *Config) Groups() (groups []NamedGroup) {
+	for _, name := range slices.Sorted(maps.Keys(c.Approvers)) {
+		groups = append(groups, NamedGroup{c.Approvers[name], name, child("approvers", name)})
+	}
+	groups = append(groups, NamedGroup{c.Admins, portal.Admins, "admins"})
+	for _, name := range c.teamNames() {
+		groups = append(groups, NamedGroup{c.Teams[name].Group, portal.TeamGroupPrefix + name, child("teams", name)})
+	}
+	return groups
+}
+
+// IsEmpty reports whether nobody can be a member.
+func (g Group) IsEmpty() bool { return len(g.Groups)+len(g.Emails) == 0 }
+
+func (c *Config) teamNames() []string { return slices.Sorted(maps.Keys(c.Teams)) }
+
+func (c *Config) environmentNames() (names []string) {
+	for _, environment := range c.Environments {
+		names = append(names, environment.Name)
+	}
+	return names
+}

@@ -1,0 +1,129 @@
+package config
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// The forges whose keys differ from the rest.
+const (
+	ForgeGitHub = "github"
+	// ForgeGit is a repository with no merge requests: the portal's own page stands for them.
+	ForgeGit = "git"
+)
+
+// Repository is a target branch, and how to reach it.
+type Repository struct {
+	Name   string `key:"name" need:"it a name that will never change, such as infra"`
+	Forge  string `key:"forge" need:"gitlab, github, gitea, forgejo or git" oneof:"gitlab github gitea forgejo git"`
+	URL    string `key:"url" need:"the repository's address, as in a browser"`
+	Branch string `key:"branch"`
+	Routes
+
+	Token         Secret       `key:"token"`
+	App           *App         `key:"app"`
+	Username      string       `key:"username"`
+	SSH           *SSH         `key:"ssh"`
+	BaseURL       string       `key:"base_url"`
+	CA            Certificates `key:"ca_file"`
+	WebhookSecret Secret       `key:"webhook_secret"`
+	Author        Author       `key:"author"`
+	Signing       *Key         `key:"signing"`
+}
+
+// App is a GitHub App.
+type App struct {
+	ID         int    `key:"id" need:"the App's ID, a number"`
+	PrivateKey Secret `key:"private_key" need:"the App's private key, as {env: NAME} or {file: PATH}"`
+}
+
+// Key is a private key.
+type Key struct {
+	Key        Secret `key:"key" need:"the private key, as {env: NAME} or {file: PATH}"`
+	Passphrase Secret `key:"passphrase"`
+}
+
+// SSH is how a plain repository is reached over SSH.
+type SSH struct {
+	Key
+	KnownHosts Path `key:"known_hosts"`
+}
+
+// Author is who the portal's commits are by.
+type Author struct {
+	Name  string `key:"name"`
+	Email string `key:"email"`
+}
+
+// RepositoryKey is the key of a repository in the list.
+func RepositoryKey(index int) string { return item("repositories", index) }
+
+// remoteAddress is a URL or user@host:path, as against a folder.
+var remoteAddress = regexp.MustCompile(`^[^/]*:`)
+
+func (c *Config) checkRepositories() {
+	names, targets := map[string]string{}, map[string]string{}
+	for i := range c.Repositories {
+		key, r := RepositoryKey(i), &c.Repositories[i]
+		c.checkName(child(key, "name"), r.Name, names)
+		c.checkRoutes(key, r.Routes)
+		c.checkAddress(key, r)
+		c.checkCredentials(key, r)
+		if plumbing.NewBranchReferenceName(r.Branch).Validate() != nil || strings.HasPrefix(r.Branch, "refs/") {
+			c.Refuse(child(key, "branch"), "write a branch's name, such as main")
+		}
+		if strings.ContainsAny(r.Author.Name+r.Author.Email, "<>\r\n") {
+			c.Refuse(child(key, "author"), "give the name and the email apart, without < and >")
+		}
+		target := strings.ToLower(strings.TrimSuffix(strings.TrimRight(r.URL, "/"), ".git")) + " " + r.Branch
+		if other, repeated := targets[target]; repeated {
+			c.Refuse(child(key, "url"), "this is the same repository and branch as on line %d; join the two entries", c.line(other))
+		}
+		targets[target] = key
+	}
+}
+
+func (c *Config) checkAddress(key string, r *Repository) {
+	key = child(key, "url")
+	if r.Forge == ForgeGit && !remoteAddress.MatchString(r.URL) {
+		var path Path
+		if err := path.parse(r.URL, c.folder); err != nil {
+			c.Refuse(key, "%v", err)
+		}
+		r.URL = string(path)
+		return
+	}
+	switch u, err := url.Parse(r.URL); {
+	case err != nil:
+		// It is user@host:path, or what the forge's adapter will refuse.
+	case u.User != nil && (u.Scheme != "ssh" || strings.Contains(u.User.String(), ":")):
+		c.Refuse(key, "it holds a user or a password; remove that, and give the token by itself")
+	case u.Scheme == "http" && !IsLoopback(u.Hostname()):
+		c.Refuse(key, "the token would cross the network in the clear; use https:// (http:// is only for localhost)")
+	}
+}
+
+func (c *Config) checkCredentials(key string, r *Repository) {
+	if !c.Sound(child(key, "forge")) {
+		return
+	}
+	only := func(applies bool, forges string, names ...string) {
+		for _, name := range names {
+			if c.written(child(key, name)) && !applies {
+				c.Refuse(child(key, name), "this is only for %s; remove it", forges)
+			}
+		}
+	}
+	only(r.Forge == ForgeGit, "forge: git", "username", "ssh")
+	only(r.Forge != ForgeGit, "a forge with an API", "base_url", "webhook_secret")
+	only(r.Forge == ForgeGitHub, "forge: github", "app")
+	switch hasToken := c.written(child(key, "token")); {
+	case hasToken && (r.App != nil || r.SSH != nil):
+		c.Refuse(child(key, "token"), "the repository has another credential too; keep one")
+	case !hasToken && r.App == nil && r.Forge != ForgeGit:
+		c.Refuse(child(key, "token"), "it is missing; give an access token, as {env: NAME} or {file: PATH}")
+	}
+}

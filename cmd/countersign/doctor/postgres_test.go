@@ -1,0 +1,30 @@
+//go:build e2e
+
+package doctor
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	. "countersign/portal/portaltest"
+	"countersign/portal/store"
+)
+
+func TestPostgresIsCheckedAndNeverMigrated(t *testing.T) {
+	server := os.Getenv(PostgresVariable)
+	if server == "" {
+		t.Fatalf("set %s to the URL of a PostgreSQL server", PostgresVariable)
+	}
+	address := NewPostgresDatabase(t, server)
+	for range 2 {
+		expect(t, Postgres(address), "ok: is empty")
+	}
+	db, err := store.OpenPostgres(t.Context(), address)
+	Must(t, err)
+	defer db.Close()
+	expect(t, Postgres(address), "ok: schema is current")
+	expect(t, Postgres(strings.Replace(address, "/test_", "/absent_", 1)), "failed: does not exist")
+	t.Setenv("PGOPTIONS", "-c default_transaction_read_only=on")
+	expect(t, Postgres(address), "failed: read-only")
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"io"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"countersign/static"
+	"countersign/views"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+type requestIDKey struct{}
+
+// newJSONLog adds the id of the HTTP call to whatever is logged with its context.
+func newJSONLog(out io.Writer, level string) (*slog.Logger, error) {
+	var lowest slog.Level
+	err := lowest.UnmarshalText([]byte(level))
+	return slog.New(withRequestID{slog.NewJSONHandler(out, &slog.HandlerOptions{Level: lowest})}), err
+}
+
+type withRequestID struct{ slog.Handler }
+
+func (h withRequestID) Handle(ctx context.Context, record slog.Record) error {
+	if id, ok := ctx.Value(requestIDKey{}).(string); ok {
+		record = record.Clone()
+		record.AddAttrs(slog.String("request_id", id))
+	}
+	return h.Handler.Handle(ctx, record)
+}
+
+func (h withRequestID) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return withRequestID{h.Handler.WithAttrs(attrs)}
+}
+
+func (h withRequestID) WithGroup(name string) slog.Handler {
+	return withRequestID{h.Handler.WithGroup(name)}
+}
+
+// proxysID is the form of an id that is taken over from a proxy.
+var proxysID = regexp.MustCompile(`^[A-Za-z0-9-]{8,64}$`)
+
+// logCalls logs no query, header or body: they hold codes, tokens and what people typed.
+func logCalls(log *slog.Logger, next http.Handler) http.Handler {
+	const longestPath = 200
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		id := cmp.Or(proxysID.FindString(r.Header.Get(requestIDHeader)), rand.Text())
+		w.Header().Set(requestIDHeader, id)
+		ctx := context.WithValue(r.Context(), requestIDKey{}, id)
+		answer, began := &statusRecorder{ResponseWriter: w}, time.Now()
+		next.ServeHTTP(answer, r.WithContext(ctx))
+		status, level := cmp.Or(answer.status, http.StatusOK), slog.LevelInfo
+		if status < http.StatusBadRequest && isRoutine(r) {
+			level = slog.LevelDebug
+		}
+		log.Log(ctx, level, "http", "method", r.Method, "path", r.URL.Path[:min(len(r.URL.Path), longestPath)],
+			"status", status, "ms", time.Since(began).Milliseconds())
+	})
+}
+
+// isRoutine is true of probes, static files and a page's own polling, which would drown the rest.
+func isRoutine(r *http.Request) bool {
+	switch path := r.URL.Path; path {
+	case "/healthz", "/readyz", "/metrics":
+		return true
+	default:
+		return strings.HasPrefix(path, static.Prefix) || r.URL.Query().Has(views.FragmentParam)
+	}
+}
+
+type statusRecorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (s *statusRecorder) WriteHeader(status int) {
+	s.status = cmp.Or(s.status, status)
+	s.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap serves http.ResponseController.
+func (s *statusRecorder) Unwrap() http.ResponseWriter { return s.ResponseWriter }

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/store"
+	"countersign/portal/web"
+)
+
+func newServeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve --config FILE",
+		Short: "Run the portal behind your own sign-in, on your own repositories",
+		Args:  cobra.NoArgs,
+	}
+	file := configFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		site, err := loadSite(*file)
+		if err != nil {
+			return err
+		}
+		log, err := newJSONLog(cmd.ErrOrStderr(), site.LogLevel)
+		if err != nil {
+			return err
+		}
+		// What libraries log by themselves then has the same form.
+		slog.SetDefault(log)
+		return site.serve(cmd.Context(), log)
+	}
+	return cmd
+}
+
+func configFlag(cmd *cobra.Command) *string {
+	file := cmd.Flags().String("config", "", "the configuration `file`, in YAML")
+	cobra.CheckErr(cmd.MarkFlagRequired("config"))
+	return file
+}
+
+// serve needs only the database to start. Forges and issuers are tried until they answer.
+func (s *site) serve(ctx context.Context, log *slog.Logger) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with listen", err)
+	}
+	defer listener.Close()
+
+	options := s.PortalOptions()
+	options.Log, options.Catalog, options.Policy = log, s.templates, s.policy
+	if options.DB, err = s.openDatabase(ctx); err != nil {
+		return err
+	}
+	defer options.DB.Close()
+	if options.Repositories, err = s.openRepositories(filepath.Join(string(s.Data), "clones")); err != nil {
+		return err
+	}
+	defer closeRepositories(options.Repositories)
+	p, err := portal.New(options)
+	if err != nil {
+		return err
+	}
+	signIn := s.OIDCOptions()
+	signIn.Log = log
+	provider, err := auth.NewOIDC(p, signIn)
+	if err != nil {
+		return err
+	}
+
+	handler := newHandler(web.Options{Portal: p, Auth: provider, Log: log, Checks: forAdmins(s.checks(options.Repositories)...)})
+	handler.Handle("POST /webhooks/{repository}", webhookHandler(p))
+	log.Info("listening", "address", listener.Addr().String(), "public_url", s.PublicURL, "version", version())
+	defer log.Info("stopped")
+	return serve(ctx, listener, logCalls(log, handler), p)
+}
+
+func (s *site) openDatabase(ctx context.Context) (*store.DB, error) {
+	if s.Database.Postgres.Given() {
+		return store.OpenPostgres(ctx, s.Database.Postgres.Reveal())
+	}
+	return store.OpenSQLite(ctx, s.SQLiteFile())
+}
+
+func webhookHandler(p *portal.Portal) http.HandlerFunc {
+	const bodyLimit = 1 << 20
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, bodyLimit))
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			http.Error(w, "The body is over the limit of 1 MiB. The next poll will find the change.", http.StatusRequestEntityTooLarge)
+		} else if err != nil {
+			http.Error(w, "The body could not be read.", http.StatusBadRequest)
+		} else if err := p.Webhook(r.PathValue("repository"), r.Header, body); err != nil {
+			http.Error(w, err.Error(), http.StatusForbidden)
+		} else {
+			w.WriteHeader(http.StatusNoContent)
+		}
+	}
+}
