@@ -36,9 +36,12 @@ type Record struct {
 	// Imported says that it existed before its manifest, and Observed that the manifest only reads it.
 	Imported bool `json:"imported,omitempty"`
 	Observed bool `json:"observed,omitempty"`
+	// Adopted is the path of a hand-written manifest that it took over, and keeps.
+	Adopted string `json:"adopted,omitempty"`
 	// Stage is the variant that the files are in now.
 	Stage      Stage             `json:"stage,omitempty"`
 	Lifetime   *Lifetime         `json:"lifetime,omitempty"`
+	Exceptions []Exception       `json:"exceptions,omitempty"`
 	Inputs     Answers           `json:"inputs,omitempty"`
 	Variables  map[string]string `json:"variables,omitempty"`
 	Files      []RecordFile      `json:"files,omitempty"`
@@ -48,10 +51,11 @@ type Record struct {
 	Retained   []Identity  `json:"retained,omitempty"`
 	References []Reference `json:"references,omitempty"`
 	Uses       []Use       `json:"uses,omitempty"`
-	// Reaches is for the caller to fill, from the resource's IAM documents.
-	Reaches []Reach           `json:"reaches,omitempty"`
-	Outputs []Output          `json:"outputs,omitempty"`
-	Exports map[string]string `json:"exports,omitempty"`
+	// Reaches and Grantees, the IAM identities that it grants to, are for the caller to fill.
+	Reaches  []Reach           `json:"reaches,omitempty"`
+	Grantees []string          `json:"grantees,omitempty"`
+	Outputs  []Output          `json:"outputs,omitempty"`
+	Exports  map[string]string `json:"exports,omitempty"`
 	// Objects are those to watch for its status.
 	Objects  []ObjectRef `json:"objects,omitempty"`
 	Projects []Project   `json:"projects,omitempty"`

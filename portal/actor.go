@@ -60,6 +60,7 @@ func (p Person) aliases() []string {
 	return aliases
 }
 
+// is only ever takes rights away, as an email may be unverified. What a person owns goes by their ID.
 func (p Person) is(other Person) bool { return overlap(p.aliases(), other.aliases()) }
 
 // parties are all the keys that can tie the person to a request.
@@ -71,7 +72,7 @@ func barredBy(authors []Person) []string {
 	var barred []string
 	for _, author := range authors {
 		barred = append(barred, author.aliases()...)
-		if author.Machine && author.Email == "" {
+		if author.Machine && author.Email == "" && author.ID != systemID {
 			barred = append(barred, author.approverGroups()...)
 		}
 	}

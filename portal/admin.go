@@ -13,7 +13,7 @@ import (
 // StuckJob is background work whose last attempt failed.
 type StuckJob struct {
 	ID int64
-	// Kind is advance (a request's work in git), notice or upgrade.
+	// Kind is advance (a request's work in git), notice or campaign.
 	Kind string
 	// Request and Destination are set where the job has them.
 	Request     string

@@ -27,6 +27,11 @@ type waitError struct {
 
 func (e *waitError) Error() string { return e.reason }
 
+// outdatedError ends a run whose change no longer fits what is around it.
+type outdatedError struct{ cause string }
+
+func (e *outdatedError) Error() string { return e.cause }
+
 // work is one run of a request's job, which holds the request's lock.
 type work struct {
 	*docket
@@ -44,7 +49,7 @@ func (p *Portal) advance(ctx context.Context, job advanceJob, resumed bool) erro
 	}
 	defer unlock()
 	d, err := p.docket(ctx, job.Request)
-	if err != nil || d.Version != job.Version || d.step.State == store.StepDone {
+	if err != nil || d.Version != job.Version || (d.step.State == store.StepDone && d.state().Finished()) {
 		return err
 	}
 	w := &work{docket: d, portal: p}
@@ -58,6 +63,9 @@ func (p *Portal) advance(ctx context.Context, job advanceJob, resumed bool) erro
 }
 
 func (w *work) run(ctx context.Context, resumed bool) error {
+	if w.step.Landed != "" && !w.state().Finished() {
+		return w.betweenSteps(ctx)
+	}
 	if resumed && w.state() == Approved && !w.merging() {
 		// Waiting in line costs no call to the forge.
 		if err := w.awaitTurn(ctx, false); err != nil {
@@ -68,7 +76,7 @@ func (w *work) run(ctx context.Context, resumed bool) error {
 		return err
 	}
 	switch {
-	case w.mr.State == forge.Merged && w.state() != Merged && w.Bypass == "":
+	case w.mr.State == forge.Merged && w.step.Landed == "" && w.Bypass == "":
 		return w.land(ctx, w.mr.Landed)
 	case w.state().Finished():
 		return w.tidy(ctx)
@@ -86,10 +94,13 @@ func (w *work) run(ctx context.Context, resumed bool) error {
 	if tampering := w.tampering(); tampering != "" {
 		return &waitError{reason: tampering, blocked: true}
 	}
-	if w.state() == Approved {
-		return w.merge(ctx)
+	if !w.state().underReview() {
+		return nil
 	}
-	return nil
+	if err := w.checkReferences(w.portal.db.Read(ctx)); err != nil || w.state() != Approved {
+		return err
+	}
+	return w.merge(ctx)
 }
 
 // conclude puts a run's outcome on the request, and tells River what comes next.
@@ -131,6 +142,9 @@ func (w *work) verdictOn(err error) (State, EventKind, string) {
 	if outdated, ok := errors.AsType[*gitwriter.OutdatedError](err); ok {
 		return Outdated, EventOutdated, fmt.Sprintf("%s changed in the repository after this revision was made.", outdated.Path)
 	}
+	if outdated, ok := errors.AsType[*outdatedError](err); ok {
+		return Outdated, EventOutdated, outdated.cause
+	}
 	if errors.Is(err, gitwriter.ErrNoChange) {
 		return Outdated, EventOutdated, "The repository already holds this change."
 	}
@@ -171,6 +185,10 @@ func (w *work) update(ctx context.Context, apply func(*transition) error) error 
 
 func (w *work) stop(ctx context.Context, state State, kind EventKind, cause string) error {
 	return w.update(ctx, func(t *transition) error {
+		if state == Outdated && (t.midway() || t.bySystem()) {
+			// Nobody could revise it.
+			return t.stop(Cancelled, EventCancelled, printable(cause))
+		}
 		if state == Outdated {
 			if err := t.endReviews("superseded", func(standingReview) bool { return true }); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"countersign/catalog"
 	"countersign/policy"
+	"countersign/portal/inventory"
 	"countersign/portal/proposal"
 	"countersign/portal/store"
 )
@@ -16,8 +17,10 @@ import (
 // assessment is a draft rendered and judged. Previews show it; submissions store it.
 type assessment struct {
 	subject
-	reason   string
-	problems []catalog.FieldError
+	reason string
+	// dependents would be left pointing at nothing.
+	dependents []inventory.Tie
+	problems   []catalog.FieldError
 	// taken counts the problems that are only a name in use.
 	taken int
 	// proposal is nil unless the answers rendered and policy decided.
@@ -58,13 +61,33 @@ func (p *Portal) judge(ctx context.Context, a *assessment, proposed *proposal.Pr
 		return err
 	}
 	a.proposal = proposed
-	err = checkNames(reader, self, a.draft.Action, proposed)
+	a.problems = append(a.problems, needlessExceptions(proposed, a.decision)...)
+	if a.dependents, err = dependents(reader, proposed); err != nil {
+		return err
+	}
+	if a.dependents = slices.DeleteFunc(a.dependents, func(t inventory.Tie) bool { return t.Requested }); len(a.dependents) > 0 {
+		a.problems = append(a.problems, catalog.FieldError{Field: "resource", Message: stillNeeded(a.dependents)})
+	}
+	err = p.checkNames(reader, self, a.draft.Action, proposed)
 	if clash, ok := errors.AsType[*Error](err); ok {
 		a.problems = append(a.problems, clash.Fields...)
 		a.taken++
 		return nil
 	}
 	return err
+}
+
+// needlessExceptions refuses an exception that would lift nothing now, and so be granted unseen.
+func needlessExceptions(proposed *proposal.Proposal, decision policy.Decision) (problems []catalog.FieldError) {
+	for _, asked := range proposed.Terms.Exceptions {
+		isAsked := func(f policy.Finding) bool { return f.Rule == asked.Rule }
+		if slices.ContainsFunc(decision.Deny, isAsked) {
+			problems = append(problems, catalog.FieldError{Field: "exceptions", Message: "The rule " + asked.Rule + " allows no exception. Change the answers instead."})
+		} else if !slices.ContainsFunc(decision.Waived, isAsked) {
+			problems = append(problems, catalog.FieldError{Field: "exceptions", Message: "No rule of that name denies this request. Correct the rule's id, or leave the exception out."})
+		}
+	}
+	return problems
 }
 
 // refusal says why the draft cannot be submitted, or is nil.
@@ -94,16 +117,12 @@ func (a *assessment) refusal() error {
 }
 
 func (a *assessment) preview() *Preview {
-	preview := &Preview{Valid: a.refusal() == nil, Errors: a.problems, Policy: undecided()}
+	preview := &Preview{Valid: a.refusal() == nil, Errors: a.problems, Policy: policy.Undecided()}
 	if a.proposal != nil {
 		preview.Checked, preview.Policy, preview.Digest = true, a.decision, a.proposal.Change.Digest()
-		preview.Summary, preview.Files, preview.Outputs = a.proposal.Summary, a.proposal.Files, a.proposal.Outputs()
+		preview.Effects = effectsOf(a.proposal)
 	}
 	return preview
-}
-
-func undecided() policy.Decision {
-	return policy.Decision{Deny: []policy.Finding{}, Warn: []policy.Finding{}, Approvals: []policy.Requirement{}}
 }
 
 // previewOf shows a draft that was refused before rendering as an invalid preview.
@@ -112,7 +131,7 @@ func previewOf(a *assessment, err error) (*Preview, error) {
 		if refusal.Policy != nil {
 			return &Preview{Errors: refusal.Fields, Policy: *refusal.Policy}, nil
 		}
-		return &Preview{Errors: refusal.Fields, Policy: undecided()}, nil
+		return &Preview{Errors: refusal.Fields, Policy: policy.Undecided()}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -123,12 +142,13 @@ func previewOf(a *assessment, err error) (*Preview, error) {
 // takeRevision makes the assessment the request's next revision.
 func (t *transition) takeRevision(a *assessment, occasion string) error {
 	// The check before the transaction could not exclude a race.
-	if err := checkNames(t.tx.Reader, t.ID, a.draft.Action, a.proposal); err != nil {
+	if err := t.portal.checkNames(t.tx.Reader, t.ID, a.draft.Action, a.proposal); err != nil {
 		return err
 	}
 	subject := a.proposal.Subject()
 	t.proposal, t.reason, t.Digest = a.proposal, a.reason, a.proposal.Change.Digest()
 	t.Name, t.ResourceID, t.Title = subject.Name, resourceID(a.proposal), a.title(subject)
+	t.Owner, t.Shape, t.WaitingSince = subject.Team, shapeOf(a.proposal, a.decision), &t.now
 	t.Revision++
 	t.woken = true
 	// The rows below refer to the request.
@@ -142,6 +162,10 @@ func (t *transition) takeRevision(a *assessment, occasion string) error {
 	if err := t.tx.SetClaims(t.ID, claims(t.ID, a.proposal)); err != nil {
 		return err
 	}
+	after := a.proposal.After()
+	if err := t.tx.SetLinks(t.ID, inventory.Links(t.ID, after), inventory.Addresses(t.ID, after)); err != nil {
+		return err
+	}
 	return t.adopt(a.evaluation, occasion)
 }
 
@@ -149,6 +173,9 @@ func (a *assessment) title(record *catalog.Record) string {
 	kind := record.Template
 	if a.draft.Template != nil {
 		kind = a.draft.Template.Title
+	}
+	if a.proposal.PreviousTeam() != "" {
+		return fmt.Sprintf("Transfer %s %s to team %s", kind, record.Name, record.Team)
 	}
 	return fmt.Sprintf("%s %s %s", capitalised(string(a.draft.Action)), kind, record.Name)
 }

@@ -12,7 +12,11 @@ import (
 
 // subjectLine holds only configured names and the resource's, which the catalog keeps inert.
 func (d *docket) subjectLine() string {
-	return fmt.Sprintf("%s %s %s/%s in %s", capitalised(d.Action), d.Template, d.Team, d.Name, d.Environment)
+	subject := fmt.Sprintf("%s %s %s/%s in %s", capitalised(d.Action), d.Template, d.Team, d.Name, d.Environment)
+	if steps := len(d.proposal.Change.Steps); steps > 1 {
+		subject += fmt.Sprintf(" (step %d of %d)", d.Step, steps)
+	}
+	return subject
 }
 
 func (d *docket) trailers() []gitwriter.Trailer {
@@ -90,6 +94,9 @@ func (d *docket) policyLines() []string {
 	var lines []string
 	for _, denial := range d.decision.Deny {
 		lines = append(lines, fmt.Sprintf("Denied (%s): %s", denial.Rule, denial.Message))
+	}
+	for _, waived := range d.decision.Waived {
+		lines = append(lines, fmt.Sprintf("Exception (%s): %s", waived.Rule, waived.Message))
 	}
 	for _, warning := range d.decision.Warn {
 		lines = append(lines, fmt.Sprintf("Warning (%s): %s", warning.Rule, warning.Message))

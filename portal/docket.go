@@ -18,6 +18,7 @@ type docket struct {
 	store.Request
 	// authors lists the requester first.
 	authors  []Person
+	claimant *Person
 	decision policy.Decision
 	reason   string
 	proposal *proposal.Proposal
@@ -54,7 +55,7 @@ func loadDocket(r store.Reader, id string) (*docket, error) {
 		return nil, err
 	}
 	d := &docket{Request: row, reason: revision.Reason, step: steps[row.Step-1]}
-	errs := []error{decode(row.Authors, &d.authors), decode(row.Decision, &d.decision), decode(revision.Proposal, &d.proposal)}
+	errs := []error{decode(row.Authors, &d.authors), decode(row.Claimant, &d.claimant), decode(row.Decision, &d.decision), decode(revision.Proposal, &d.proposal)}
 	for _, stored := range reviews {
 		review := Review{Verdict: Verdict(stored.Verdict), Digest: stored.Digest, Comment: stored.Comment, At: stored.CreatedAt}
 		errs = append(errs, decode(stored.Reviewer, &review.Reviewer))
@@ -80,6 +81,11 @@ func (d *docket) state() State { return State(d.State) }
 
 func (d *docket) merging() bool { return d.step.State == store.StepMerging }
 
+// midway reports whether a step has merged, and the last has not.
+func (d *docket) midway() bool { return d.state() != Merged && (d.Step > 1 || d.step.Landed != "") }
+
+func (d *docket) bySystem() bool { return d.authors[0].ID == systemID }
+
 // change is the step that is being published and merged.
 func (d *docket) change() gitwriter.Step { return d.proposal.Change.Steps[d.Step-1] }
 
@@ -90,7 +96,7 @@ func (d *docket) isAuthor(person Person) bool { return overlap(barredBy(d.author
 func (d *docket) tally() tally {
 	var approvers []Person
 	for _, review := range d.reviews {
-		if review.Verdict == Approve && review.Digest == d.Digest && !d.isAuthor(review.Reviewer) {
+		if review.Verdict == Approve && review.Digest == d.Digest && !d.isAuthor(review.Reviewer) && !slices.ContainsFunc(approvers, review.Reviewer.is) {
 			approvers = append(approvers, review.Reviewer)
 		}
 	}
@@ -98,7 +104,7 @@ func (d *docket) tally() tally {
 }
 
 func (d *docket) reviewBy(person Person) (standingReview, bool) {
-	return d.findReview(func(r standingReview) bool { return r.Reviewer.is(person) })
+	return d.findReview(func(r standingReview) bool { return r.Reviewer.ID == person.ID })
 }
 
 func (d *docket) findReview(matches func(standingReview) bool) (standingReview, bool) {

@@ -21,6 +21,7 @@ const (
 	queuePublish = "publish"
 	queueMerge   = "merge"
 	queueNotices = "notices"
+	queueChores  = "chores"
 )
 
 // advanceJob brings git and the forge in line with a request. It reads what to do
@@ -54,11 +55,12 @@ func (p *Portal) newJobClient() (*river.Client[*sql.Tx], error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &advanceWorker{portal: p})
 	river.AddWorker(workers, &noticeWorker{portal: p})
+	river.AddWorker(workers, &campaignWorker{portal: p})
 	return river.NewClient(p.db.JobDriver(), &river.Config{
 		ID:                          p.db.Process(),
 		Logger:                      slog.New(warningsOnly{p.log.Handler()}),
 		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}},
+		Queues:                      map[string]river.QueueConfig{queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1}},
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,
 		JobTimeout:                  5 * time.Minute,
@@ -112,6 +114,7 @@ func (p *Portal) Run(ctx context.Context) error {
 		watchers.Go(func() { p.followNudges(ctx, repo) })
 	}
 	watchers.Go(func() { p.repeat(ctx, "apply deadlines", p.options.PollInterval, p.applyDeadlines) })
+	watchers.Go(func() { p.repeat(ctx, "answer alarms", p.options.PollInterval, p.answerAlarms) })
 	watchers.Go(func() { p.repeat(ctx, "rescue jobs", 2*time.Second, p.db.RescueJobs) })
 	watchers.Wait()
 	<-p.jobs.Stopped()

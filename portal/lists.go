@@ -3,14 +3,10 @@ package portal
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"countersign/catalog"
 	"countersign/portal/store"
 )
 
@@ -42,7 +38,7 @@ func requestQuery(a Actor, scope Scope) (store.RequestQuery, error) {
 	case scope == AwaitingMe && a.Machine:
 		query.Teams = nil
 	case scope == AwaitingMe:
-		query.Everything, query.Awaiting, query.OldestFirst = true, a.parties(), true
+		query.Everything, query.Awaiting, query.ByUrgency = true, a.parties(), true
 	case scope == Visible && !a.Machine:
 		query.Everything, query.Approver = a.Oversees(), a.approverGroups()
 	}
@@ -62,12 +58,15 @@ func (p *Portal) Requests(ctx context.Context, a Actor, f RequestFilter) (page P
 	if f.State != "" && !slices.Contains(States, f.State) {
 		return page, invalid("state", chooseOne("state", mapSlice(States, func(s State) string { return string(s) })).Message)
 	}
-	if !storable(f.Resource) {
+	if !storable(f.Resource + f.Campaign) {
 		return page, errNoResource()
 	}
-	query.State, query.Resource = string(f.State), f.Resource
+	if query.Risk = slices.Index(Risks, f.Risk); query.Risk < 0 {
+		return page, invalid("risk", "Choose the risk: low, medium, high.")
+	}
+	query.State, query.Resource, query.Campaign = string(f.State), f.Resource, f.Campaign
 	if f.Cursor != "" {
-		if query.After, err = strconv.ParseInt(f.Cursor, 10, 64); err != nil || query.After < 1 {
+		if _, err = fmt.Sscanf(f.Cursor, "%d-%d", &query.AfterRisk, &query.After); err != nil || query.After < 1 {
 			return page, errCursor()
 		}
 	}
@@ -78,7 +77,7 @@ func (p *Portal) Requests(ctx context.Context, a Actor, f RequestFilter) (page P
 		}
 		if len(stored) > limit {
 			stored = stored[:limit]
-			page.Next = strconv.FormatInt(stored[limit-1].Seq, 10)
+			page.Next = fmt.Sprintf("%d-%d", stored[limit-1].Risk, stored[limit-1].Seq)
 		}
 		page.Items, err = p.rows(r, stored)
 		return err
@@ -108,70 +107,4 @@ func (p *Portal) Awaiting(ctx context.Context, a Actor) (int, error) {
 		return 0, err
 	}
 	return p.db.Read(ctx).CountRequests(query)
-}
-
-// Resources lists the resources that the actor may see, by name.
-func (p *Portal) Resources(ctx context.Context, a Actor, f Filter) (page Page[Resource], err error) {
-	query := store.ResourceQuery{Everything: a.Oversees(), Teams: a.Teams}
-	var limit int
-	if query.Match, limit, err = f.check(); err != nil {
-		return page, err
-	}
-	if f.Cursor != "" {
-		last, err := base64.RawURLEncoding.DecodeString(f.Cursor)
-		var whole bool
-		if query.AfterID, query.AfterName, whole = strings.Cut(string(last), " "); err != nil || !whole || !storable(string(last)) {
-			return page, errCursor()
-		}
-	}
-	stored, err := p.db.Read(ctx).Resources(query, limit+1)
-	if err != nil {
-		return page, err
-	}
-	if len(stored) > limit {
-		stored = stored[:limit]
-		page.Next = base64.RawURLEncoding.EncodeToString([]byte(stored[limit-1].ID + " " + stored[limit-1].Name))
-	}
-	page.Items = make([]Resource, len(stored))
-	for i, row := range stored {
-		if page.Items[i], err = resourceOf(row); err != nil {
-			return page, err
-		}
-	}
-	return page, nil
-}
-
-// Resource returns a resource that the actor may see.
-func (p *Portal) Resource(ctx context.Context, a Actor, id string) (Resource, error) {
-	row, err := p.visibleResource(ctx, a, id)
-	if err != nil {
-		return Resource{}, err
-	}
-	return resourceOf(row)
-}
-
-func (p *Portal) visibleResource(ctx context.Context, a Actor, id string) (store.Resource, error) {
-	if !storable(id) {
-		return store.Resource{}, errNoResource()
-	}
-	row, err := p.db.Read(ctx).Resource(id)
-	if errors.Is(err, store.ErrNotFound) || (err == nil && (row.Tombstone || (!a.Oversees() && !a.InTeam(row.Team)))) {
-		return store.Resource{}, errNoResource()
-	}
-	return row, err
-}
-
-func errNoResource() error {
-	err := invalid("resource", "There is no such resource, or it belongs to a team that you are not in.")
-	err.Kind = NotFound
-	return err
-}
-
-func resourceOf(row store.Resource) (Resource, error) {
-	var record catalog.Record
-	err := decode(row.Record, &record)
-	return Resource{
-		ID: row.ID, Template: row.Template, Name: row.Name, Team: row.Team, Environment: row.Environment,
-		Inputs: record.Inputs, Outputs: record.Outputs,
-	}, err
 }

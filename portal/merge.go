@@ -115,12 +115,18 @@ func (w *work) awaitForge(ctx context.Context, base gitwriter.SHA) error {
 	switch behind := w.mr.Readiness == forge.NeedsRebuild && built.Parents[0] != base; {
 	case w.mr.Readiness == forge.Blocked:
 		return w.waitForForge(w.mr.Reason, true)
-	case touched || behind:
+	case touched || behind || w.isDatedTooEarly(built):
 		return w.rebuild(ctx, base, !touched)
 	case w.mr.Readiness != forge.Ready:
 		return w.waitForForge(w.mr.Reason, false)
 	}
 	return nil
+}
+
+// isDatedTooEarly reports whether a fast-forward would start a lifetime from before the merge.
+func (w *work) isDatedTooEarly(built gitwriter.CommitInfo) bool {
+	early := built.When.Before(w.ApprovedAt.Truncate(time.Second)) || (w.mr.Readiness == forge.Ready && w.portal.now().Sub(built.When) > time.Hour)
+	return early && w.mr.FastForward && w.proposal.StartsTerm()
 }
 
 // rebuild takes the turn, so that its checks are not spoilt by the next merge.
@@ -189,11 +195,8 @@ func (w *work) waitForForge(reason string, blocked bool) error {
 // approved, holds its names and its share of the quota until the index has the commit.
 func (w *work) clear(ctx context.Context) (message string, err error) {
 	err = w.update(ctx, func(t *transition) error {
-		held, err := heldByResource(t.tx.Reader, Action(t.Action), t.proposal)
-		if err != nil {
+		if err := t.checkSurroundings(); err != nil {
 			return err
-		} else if held != "" {
-			return t.stop(Outdated, EventOutdated, held)
 		}
 		if err := t.decideAgain("merge"); err != nil {
 			return err
@@ -249,6 +252,9 @@ func (t *transition) landed(commit gitwriter.SHA, bypass string) error {
 		note = "Someone merged the approved change before Countersign did."
 	}
 	t.step.Landed, t.ActiveAt = string(commit), t.now
+	if t.Step < len(t.proposal.Change.Steps) {
+		return t.stepLanded(commit, note, bypass)
+	}
 	t.enter(Merged, fmt.Sprintf("Merged into %s as %s.", t.proposal.Change.Branch, commit.Short()))
 	if bypass != "" {
 		return t.bypassed(commit, bypass)

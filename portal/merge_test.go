@@ -154,11 +154,8 @@ func TestAnUpdateIsOutdatedWhenItsFileChanges(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	resource := w.Land(Dev1, Queue("orders")).Resource
-	update := func(inputs catalog.Answers) portal.Draft {
-		return portal.Draft{Action: portal.Update, Resource: resource, Inputs: inputs, Reason: "Tuning."}
-	}
-	slow := w.Submit(Dev1, update(catalog.Answers{"description": "Orders to ship."}))
-	w.Land(Dev1, update(catalog.Answers{"retention_seconds": 1209600}))
+	slow := w.Submit(Dev1, Edit(resource, catalog.Answers{"description": "Orders to ship."}))
+	w.Land(Dev1, Edit(resource, catalog.Answers{"retention_seconds": 1209600}))
 	Contains(t, w.Await(slow.ID, portal.Outdated).Standing, "changed in the repository")
 	Refused(t, approval(t, w, SecOps2, slow), portal.Conflict, "outdated")
 

@@ -23,15 +23,15 @@ func claims(request string, proposed *proposal.Proposal) []store.Claim {
 // newNames lists the names that the resource does not hold yet.
 func newNames(action Action, proposed *proposal.Proposal) []inventory.Name {
 	names := inventory.Names(proposed.Change.Repository, proposed.Record)
-	if action == Create {
+	if action.Adds() {
 		return names
 	}
 	held := inventory.Keys(inventory.Names(proposed.Change.Repository, proposed.Previous))
 	return slices.DeleteFunc(names, func(name inventory.Name) bool { return slices.Contains(held, name.Key) })
 }
 
-// heldByResource says which of the proposal's names another resource has, or "".
-func heldByResource(r store.Reader, action Action, proposed *proposal.Proposal) (string, error) {
+// nameInUse says which of the proposal's names another resource or a hand-written manifest has, or "".
+func (p *Portal) nameInUse(r store.Reader, action Action, proposed *proposal.Proposal) (string, error) {
 	names, resource := newNames(action, proposed), resourceID(proposed)
 	holders, err := r.Holders(inventory.Keys(names))
 	if err != nil {
@@ -39,23 +39,28 @@ func heldByResource(r store.Reader, action Action, proposed *proposal.Proposal) 
 	}
 	for _, name := range names {
 		for _, holder := range holders {
-			ownTombstone := holder.Tombstone && holder.Team == proposed.Subject().Team
-			alreadyCreated := action == Create && !holder.Tombstone
+			ownTombstone := holder.Removed && holder.Team == proposed.Subject().Team
+			alreadyCreated := action.Adds() && !holder.Removed
 			if holder.Name == name.Key && !ownTombstone && (holder.ResourceID != resource || alreadyCreated) {
-				return fmt.Sprintf("%s is already in use by team %s.", name.Label, holder.Team), nil
+				return fmt.Sprintf("%s is already in use by team %s. Choose another name.", name.Label, holder.Team), nil
 			}
 		}
 	}
-	return "", nil
+	manifests, err := p.manifests(r, proposed.Subject().Environment, proposed.Claims)
+	if err != nil || len(manifests) == 0 {
+		return "", err
+	}
+	first := manifests[0]
+	return fmt.Sprintf("%s is already in %s of the repository %s. Choose another name, or import it.", first.Label, first.Path, first.Repository), nil
 }
 
 // checkNames refuses a proposal whose names a resource holds or another request has reserved.
-func checkNames(r store.Reader, self string, action Action, proposed *proposal.Proposal) error {
-	held, err := heldByResource(r, action, proposed)
+func (p *Portal) checkNames(r store.Reader, self string, action Action, proposed *proposal.Proposal) error {
+	held, err := p.nameInUse(r, action, proposed)
 	if err != nil {
 		return err
 	} else if held != "" {
-		return nameTaken("%s Choose another name.", held)
+		return nameTaken("%s", held)
 	}
 	names, resource, digest := newNames(action, proposed), resourceID(proposed), proposed.Change.Digest()
 	record := inventory.FileKey(proposed.Change.Repository, proposed.Subject().Path())
@@ -70,7 +75,7 @@ func checkNames(r store.Reader, self string, action Action, proposed *proposal.P
 	for _, name := range names {
 		for _, claimant := range claimants {
 			// Several changes to one existing resource may be open.
-			if claimant.Name == name.Key && (claimant.ResourceID != resource || Action(claimant.Action) == Create) {
+			if claimant.Name == name.Key && (claimant.ResourceID != resource || Action(claimant.Action).Adds()) {
 				return nameTaken("%s is reserved by request %s of team %s. Choose another name.", name.Label, claimant.RequestID, claimant.Team)
 			}
 		}

@@ -31,6 +31,8 @@ const (
 	NoticeReviewOverdue   NoticeKind = "review_overdue"
 	NoticeCommented       NoticeKind = "commented"
 	NoticeBlocked         NoticeKind = "blocked"
+	NoticeExpiring        NoticeKind = "expiring"
+	NoticeException       NoticeKind = "exception_ending"
 	NoticeAlert           NoticeKind = "alert"
 )
 
@@ -121,13 +123,16 @@ type outset struct {
 	awaited  []string
 }
 
-func (d *docket) outset() outset {
-	return outset{state: d.state(), revision: d.Revision, blocked: d.Blocked, awaited: d.awaited()}
+func (p *Portal) outset(d *docket) outset {
+	return outset{state: d.state(), revision: d.Revision, blocked: d.Blocked, awaited: p.awaited(d)}
 }
 
 // awaited lists the groups whose turn it is.
-func (d *docket) awaited() []string {
-	if d.state() != Open || len(d.decision.Deny) > 0 {
+func (p *Portal) awaited(d *docket) []string {
+	switch {
+	case p.awaitsConfirmer(d):
+		return d.confirmers()
+	case d.state() != Open || len(d.decision.Deny) > 0:
 		return nil
 	}
 	return d.tally().awaited()
@@ -135,14 +140,15 @@ func (d *docket) awaited() []string {
 
 // announce tells approvers of new work, and authors of an outcome.
 func (t *transition) announce() error {
-	called := t.awaited()
+	called := t.portal.awaited(t.docket)
 	if len(called) == 0 {
 		t.RemindAt = nil
 	}
 	if t.Revision == t.before.revision {
 		called = slices.DeleteFunc(called, func(group string) bool { return slices.Contains(t.before.awaited, group) })
 	}
-	if len(called) > 0 {
+	// A campaign calls its approvers once, for all its requests.
+	if len(called) > 0 && (t.CampaignID == "" || t.before.state != "") {
 		if err := t.callApprovers(NoticeReviewRequested, "Review needed", called); err != nil {
 			return err
 		}
@@ -176,7 +182,7 @@ func (t *transition) callApprovers(kind NoticeKind, heading string, groups []str
 
 // remind calls the approvers again if they have let the request wait too long.
 func (t *transition) remind() error {
-	if awaited := t.awaited(); len(awaited) > 0 && t.RemindAt != nil && !t.now.Before(*t.RemindAt) {
+	if awaited := t.portal.awaited(t.docket); len(awaited) > 0 && t.RemindAt != nil && !t.now.Before(*t.RemindAt) {
 		return t.callApprovers(NoticeReviewOverdue, "Still waiting for review", awaited)
 	}
 	return nil
@@ -187,6 +193,9 @@ func (t *transition) tellAuthors(kind NoticeKind, heading string) error {
 	notice := t.notice(kind, heading)
 	if kind != NoticeCommented {
 		notice.Groups = []string{TeamGroupPrefix + t.Team}
+	}
+	if t.bySystem() && kind == NoticeBlocked {
+		notice.Groups = append(notice.Groups, policy.SecOps)
 	}
 	if t.said != "" {
 		notice.Note = printable(t.actor.Name + ": " + t.said)

@@ -25,12 +25,21 @@ func (d *docket) maySee(r store.Reader, a Actor) error {
 	return err
 }
 
-// mayAlter covers revising and cancelling.
-func (d *docket) mayAlter(a Actor) error {
+func (d *docket) mayCancel(a Actor) error {
 	if !a.InTeam(d.Team) {
 		return refuse(Forbidden, "Only members of the request's team can revise or cancel it.")
 	}
+	if d.bySystem() && !d.state().Finished() {
+		return refuse(Forbidden, "Countersign made this request, and only SecOps can stop it. To keep a resource that has expired, ask for more time on its page.")
+	}
 	return d.mayChange()
+}
+
+func (d *docket) mayRevise(a Actor) error {
+	if err := d.mayCancel(a); err != nil || !d.midway() {
+		return err
+	}
+	return refuse(Conflict, "Part of this request has merged, so it cannot be revised. Cancel it, and make a new one.")
 }
 
 func (d *docket) mayChange() error {
@@ -80,6 +89,9 @@ func (d *docket) mayObject(a Actor) error {
 	return d.mayChange()
 }
 
+// errNotApprover is for those who may not see the request, as any other refusal would name its approvers.
+func errNotApprover() error { return refuse(Forbidden, "You are not one of this request's approvers.") }
+
 func (d *docket) errOtherGroup() error {
 	groups := d.requiredGroups()
 	if len(groups) == 0 {
@@ -124,7 +136,8 @@ func (d *docket) mayWithdraw(a Actor) error {
 func (d *docket) permissions(a Actor) Permissions {
 	can := Permissions{
 		Object: d.mayObject(a) == nil, Withdraw: d.mayWithdraw(a) == nil,
-		Revise: d.mayAlter(a) == nil, Cancel: d.mayAlter(a) == nil, Retry: d.mayRetry(a) == nil, Comment: true,
+		Claim: d.mayApprove(a) == nil && !d.isClaimedBy(a), Release: d.isClaimedBy(a),
+		Revise: d.mayRevise(a) == nil, Cancel: d.mayCancel(a) == nil, Retry: d.mayRetry(a) == nil, Comment: true,
 	}
 	err := d.mayApprove(a)
 	if can.Approve = err == nil; err != nil && !d.state().Finished() {

@@ -34,6 +34,8 @@ type Options struct {
 	PollInterval time.Duration
 	// SubmissionsPerMinute limits each person. Default: 600.
 	SubmissionsPerMinute int
+	// Watched names the environments whose cluster reports back. Elsewhere a person confirms each step.
+	Watched []string
 	// Notifier may be nil.
 	Notifier Notifier
 	// OverdueAfter is how long a request waits before, and between, reminders. Default: a day.

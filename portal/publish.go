@@ -3,7 +3,6 @@ package portal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"countersign/gitwriter"
@@ -134,10 +133,5 @@ func (w *work) removeBranch(ctx context.Context) error {
 	if err != nil || head == "" || w.isForeign(head) {
 		return err
 	}
-	err = w.repo.Git.Push(ctx, gitwriter.RefUpdate{Branch: w.step.Branch, Old: head})
-	if _, refused := errors.AsType[*gitwriter.RefusedError](err); refused {
-		w.portal.log.Warn("the repository keeps a finished request's branch", "branch", w.step.Branch, "error", err)
-		return nil
-	}
-	return err
+	return w.portal.deleteBranch(ctx, w.repo, w.step.Branch, head)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -31,6 +32,7 @@ type repository struct {
 	glances singleflight.Group
 	// nudged asks for a poll ahead of time.
 	nudged chan struct{}
+	swept  atomic.Bool
 }
 
 func (p *Portal) newRepository(configured Repository) *repository {

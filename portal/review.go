@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"countersign/portal/store"
 )
@@ -39,6 +40,9 @@ func (p *Portal) Review(ctx context.Context, a Actor, id string, verdict Verdict
 		if err := t.act(a, kind, comment); err != nil {
 			return err
 		}
+		if t.isClaimedBy(a) {
+			t.claimant = nil
+		}
 		if verdict == Reject {
 			t.enter(Rejected, a.Name+" rejected it.")
 		}
@@ -48,9 +52,8 @@ func (p *Portal) Review(ctx context.Context, a Actor, id string, verdict Verdict
 
 func (t *transition) checkReview(a Actor, verdict Verdict, digest string) error {
 	if err := t.mayObject(a); err != nil {
-		// The refusal would name the request's approvers.
 		if t.maySee(t.tx.Reader, a) != nil {
-			return refuse(Forbidden, "You are not one of this request's approvers.")
+			return errNotApprover()
 		}
 		return err
 	}
@@ -67,7 +70,11 @@ func (t *transition) checkReview(a Actor, verdict Verdict, digest string) error 
 	if err := t.mayApprove(a); err != nil {
 		return err
 	}
-	if t.now.Sub(a.ConfirmedAt) > membershipLifetime {
+	return checkMembership(a, t.now)
+}
+
+func checkMembership(a Actor, now time.Time) error {
+	if now.Sub(a.ConfirmedAt) > membershipLifetime {
 		return refuse(Unconfirmed, "Approving needs your groups confirmed within the last 15 minutes. Sign in again, then approve.")
 	}
 	return nil
@@ -82,7 +89,7 @@ func (t *transition) repeatApproval(a Actor, comment string) error {
 }
 
 func (t *transition) addReview(review Review) error {
-	if err := t.endReviews("replaced", func(r standingReview) bool { return r.Reviewer.is(review.Reviewer) }); err != nil {
+	if err := t.endReviews("replaced", func(r standingReview) bool { return r.Reviewer.ID == review.Reviewer.ID }); err != nil {
 		return err
 	}
 	row := store.Review{
@@ -103,7 +110,7 @@ func (p *Portal) Withdraw(ctx context.Context, a Actor, id string) (*Request, er
 		if err := t.mayWithdraw(a); err != nil {
 			return err
 		}
-		if err := t.endReviews("withdrawn", func(r standingReview) bool { return r.Reviewer.is(a.Person) }); err != nil {
+		if err := t.endReviews("withdrawn", func(r standingReview) bool { return r.Reviewer.ID == a.ID }); err != nil {
 			return err
 		}
 		t.woken = true
@@ -116,10 +123,7 @@ func (p *Portal) Withdraw(ctx context.Context, a Actor, id string) (*Request, er
 
 // Comment adds to a request's timeline.
 func (p *Portal) Comment(ctx context.Context, a Actor, id, text string) (*Request, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, invalid("comment", "Write a comment first.")
-	}
-	if err := checkComment(text); err != nil {
+	if err := checkRequiredText("comment", text); err != nil {
 		return nil, err
 	}
 	return p.changeAs(ctx, a, id, func(t *transition) error {
@@ -136,7 +140,7 @@ func (p *Portal) Cancel(ctx context.Context, a Actor, id string) (*Request, erro
 		if t.state() == Cancelled && a.InTeam(t.Team) {
 			return nil
 		}
-		if err := t.mayAlter(a); err != nil {
+		if err := t.mayCancel(a); err != nil {
 			return err
 		}
 		t.enter(Cancelled, a.Name+" cancelled it.")

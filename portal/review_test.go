@@ -127,6 +127,10 @@ func TestAskingForChangesHoldsTheRequestUntilItIsRevised(t *testing.T) {
 	r := w.Submit(Dev1, Queue("orders"))
 	_, err := w.Portal.Review(t.Context(), SecOps1, r.ID, portal.RequestChanges, r.Digest, "Add a dead-letter queue.")
 	Must(t, err)
+	namesake := Dev1
+	namesake.Email = SecOps1.Email
+	_, err = w.Portal.Withdraw(t.Context(), namesake, r.ID)
+	Refused(t, err, portal.Forbidden, "no review")
 	if r = w.Approve(SecOps2, r); r.State != portal.ChangesRequested {
 		t.Fatalf("an approval overrode an objection: %s", r.State)
 	}

@@ -12,8 +12,9 @@ func (p *Portal) Reopen(ctx context.Context, a Actor, id string) (Draft, error) 
 	if err != nil {
 		return Draft{}, err
 	}
-	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment, Inputs: s.draft.Inputs, Reason: d.reason}
-	if draft.Action != Create {
+	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment, Inputs: s.draft.Inputs, Whole: true,
+		TransferTo: effectsOf(d.proposal).TransferTo, Terms: d.proposal.Terms, Reason: d.reason}
+	if !draft.Action.Adds() {
 		draft.Resource = d.ResourceID
 	}
 	return draft, nil
@@ -24,15 +25,15 @@ func (p *Portal) reopen(ctx context.Context, a Actor, id string, fresh freshness
 	if err != nil {
 		return nil, subject{}, err
 	}
-	if err := d.mayAlter(a); err != nil {
+	if err := d.mayRevise(a); err != nil {
 		return nil, subject{}, err
 	}
-	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment}
+	draft := Draft{Action: Action(d.Action), Template: d.Template, Team: d.Team, Environment: d.Environment, Terms: d.proposal.Terms}
 	switch draft.Action {
-	case Create:
+	case Create, Import:
 		draft.Inputs = d.proposal.Inputs()
 	case Update:
-		draft.Resource, draft.Inputs = d.ResourceID, d.proposal.ChangedInputs()
+		draft.Resource, draft.Inputs, draft.TransferTo = d.ResourceID, d.proposal.ChangedInputs(), effectsOf(d.proposal).TransferTo
 	case Delete:
 		draft.Resource = d.ResourceID
 	}
@@ -59,6 +60,9 @@ func (p *Portal) assessRevision(ctx context.Context, a Actor, id string, m Amend
 		s.draft.Inputs = m.Inputs
 	default:
 		s.draft.Inputs = s.draft.Template.Merge(s.draft.Inputs, m.Inputs)
+	}
+	if m.Terms != nil {
+		s.draft.Terms = *m.Terms
 	}
 	reason := d.reason
 	if m.Reason != nil {
@@ -99,7 +103,7 @@ func (p *Portal) Revise(ctx context.Context, a Actor, id string, m Amendment) (*
 		return nil, err
 	}
 	return p.changeAs(ctx, a, id, func(t *transition) error {
-		if err := t.mayAlter(a); err != nil {
+		if err := t.mayRevise(a); err != nil {
 			return err
 		}
 		if t.Revision != before.Revision {

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,21 +29,44 @@ const (
 	upToDate   freshness = true
 )
 
-func (p *Portal) resolve(ctx context.Context, a Actor, d Draft, fresh freshness) (subject, error) {
-	switch d.Action {
-	case Create, "":
-		if d.Resource != "" {
-			return subject{}, invalid("action", `To change an existing resource, give the action "update" or "delete".`)
-		}
-		return p.resolveNew(ctx, a, d, fresh)
-	case Update, Delete:
-		return p.resolveExisting(ctx, a, d, fresh)
+func (p *Portal) resolve(ctx context.Context, a Actor, d Draft, fresh freshness) (s subject, err error) {
+	switch d.Action = cmp.Or(d.Action, Create); {
+	case d.Action.Adds() && (d.Resource != "" || d.TransferTo != ""):
+		return s, invalid("action", `To change an existing resource, give the action "update" or "delete".`)
+	case d.Action.Adds():
+		s, err = p.resolveNew(ctx, a, d, fresh)
+	case d.Action == Update || d.Action == Delete:
+		s, err = p.resolveExisting(ctx, a, d, fresh)
+	default:
+		return s, invalid("action", `The action must be "create", "import", "update" or "delete".`)
 	}
-	return subject{}, invalid("action", `The action must be "create", "update" or "delete".`)
+	s.draft.Terms = d.Terms
+	return s, err
 }
+
+// Prefill returns the draft with all the answers that it would have, for a form to start from.
+func (p *Portal) Prefill(ctx context.Context, a Actor, d Draft) (Draft, error) {
+	s, err := p.resolve(ctx, a, d, asLastSeen)
+	if err != nil {
+		return Draft{}, err
+	}
+	d.Action, d.Team, d.Environment, d.Inputs, d.Whole, d.From = s.draft.Action, s.draft.Team.Name, s.draft.Environment.Name, s.draft.Inputs, true, ""
+	if previous := s.draft.Previous; previous != nil {
+		d.Template, d.Team, d.Base = previous.Template, previous.Team, baseOf(previous)
+	} else {
+		d.Template = s.draft.Template.Name
+	}
+	return d, nil
+}
+
+func baseOf(record *catalog.Record) string { return hashOf(string(encode(record)))[:16] }
 
 func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshness) (subject, error) {
 	rules := p.rules.Load()
+	original, err := p.original(ctx, a, &d)
+	if err != nil {
+		return subject{}, err
+	}
 	template, err := rules.template(a, d.Template)
 	if err != nil {
 		return subject{}, invalid("template", err.Error())
@@ -68,9 +92,11 @@ func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshne
 		_, answers := template.Check(d.Inputs)
 		return subject{}, &Error{Kind: Invalid, Message: problems[0].Message, Fields: append(problems, answers...)}
 	}
-	s := subject{rules: rules, repo: p.route(template.Name, d.Team, d.Environment), draft: proposal.Draft{Action: Create, Template: template, Inputs: d.Inputs}}
-	err = p.place(ctx, &s, d.Team, d.Environment, fresh)
-	return s, err
+	s := subject{rules: rules, repo: p.route(template.Name, d.Team, d.Environment), draft: proposal.Draft{Action: d.Action, Template: template, Inputs: d.Inputs}}
+	if err := p.place(ctx, &s, d.Team, d.Environment, fresh); err != nil || original == nil {
+		return s, err
+	}
+	return s, s.startFrom(promoted(*original, s.draft.Environment), d)
 }
 
 func chooseOne(field string, choices []string) catalog.FieldError {
@@ -83,7 +109,7 @@ func notMember(team string) error {
 		Rule: "team-membership", Field: "team",
 		Message: fmt.Sprintf("You are not a member of team %s.", team), Fix: "Choose one of your own teams, or ask a member to make the request.",
 	}
-	refusal, decision := invalid(denial.Field, denial.Message+" "+denial.Fix), undecided()
+	refusal, decision := invalid(denial.Field, denial.Message+" "+denial.Fix), policy.Undecided()
 	decision.Deny = []policy.Finding{denial}
 	refusal.Kind, refusal.Policy = Denied, &decision
 	return refusal
@@ -93,18 +119,22 @@ func (p *Portal) resolveExisting(ctx context.Context, a Actor, d Draft, fresh fr
 	if d.Resource == "" {
 		return subject{}, invalid("resource", "Give the id of the resource to "+string(d.Action)+".")
 	}
-	row, err := p.visibleResource(ctx, a, d.Resource)
+	row, err := visibleResource(p.db.Read(ctx), a, d.Resource)
 	if err != nil {
 		return subject{}, err
 	}
 	if err := checkUnmoved(d, row); err != nil {
 		return subject{}, err
 	}
+	if d.TransferTo != "" && (d.TransferTo == row.Team || !slices.Contains(p.Teams(), d.TransferTo)) {
+		others := slices.DeleteFunc(p.Teams(), func(team string) bool { return team == row.Team })
+		return subject{}, invalid("transfer_to", "Choose the team that is to have it: "+strings.Join(others, ", ")+".")
+	}
 	s := subject{rules: p.rules.Load(), draft: proposal.Draft{Action: d.Action}}
 	if s.repo, err = p.repository(row.Repository); err != nil {
 		return subject{}, err
 	}
-	if err := p.place(ctx, &s, row.Team, row.Environment, fresh); err != nil {
+	if err := p.place(ctx, &s, cmp.Or(d.TransferTo, row.Team), row.Environment, fresh); err != nil {
 		return subject{}, err
 	}
 	record, err := proposal.ReadRecord(s.draft.Tree, row.Path)
@@ -114,33 +144,57 @@ func (p *Portal) resolveExisting(ctx context.Context, a Actor, d Draft, fresh fr
 		return subject{}, err
 	}
 	if record == nil || record.Deleted || record.Team != row.Team {
-		return subject{}, errNoResource()
+		return subject{}, invalid("resource", "This resource has been removed, or has changed hands.")
 	}
 	if !a.InTeam(record.Team) {
 		return subject{}, refuse(Forbidden, "Only members of team %s can ask to change its resources.", record.Team)
 	}
+	if d.Base != "" && d.Base != baseOf(record) {
+		return subject{}, refuse(Conflict, "The resource has changed since you opened this form. Open it again, so that you do not undo that change.")
+	}
 	s.draft.Previous = record
 	s.draft.Template, _ = s.rules.catalog.Template(record.Template)
-	if d.Action == Update {
-		if s.draft.Template == nil {
-			return subject{}, invalid("resource", "Its template is no longer in the catalog, so it can only be deleted.")
-		}
-		s.draft.Inputs = s.draft.Template.Merge(record.Inputs, d.Inputs)
+	if d.Action == Update && !d.reprotect {
+		err = p.resolveAnswers(ctx, &s, d)
 	}
-	return s, nil
+	s.draft.Reprotect = d.reprotect
+	return s, err
+}
+
+func (p *Portal) resolveAnswers(ctx context.Context, s *subject, d Draft) error {
+	template, start := s.draft.Template, *s.draft.Previous
+	if template == nil {
+		return invalid("resource", "Its template is no longer in the catalog, so it can only be deleted.")
+	}
+	if to := d.TransferTo; to != "" && (!allows(template.Teams, to) || p.route(template.Name, to, start.Environment) != s.repo) {
+		return invalid("transfer_to", fmt.Sprintf("Team %s cannot have this resource: it may not use the template, or keeps such resources in another repository.", to))
+	}
+	if d.From != "" {
+		earlier, err := p.docket(ctx, d.From)
+		if err != nil && KindOf(err) != NotFound {
+			return err
+		}
+		if err != nil || earlier.ResourceID != d.Resource || earlier.state() != Merged || Action(earlier.Action) == Delete {
+			return invalid("from", "Give the id of a merged request that created or changed this resource.")
+		}
+		start = earlier.proposal.After()
+	}
+	return s.startFrom(start, d)
 }
 
 // checkUnmoved refuses what would otherwise be silently ignored.
 func checkUnmoved(d Draft, row store.Resource) error {
-	for _, fixed := range []struct{ field, given, actual string }{
-		{"template", d.Template, row.Template}, {"team", d.Team, row.Team}, {"environment", d.Environment, row.Environment},
+	for _, fixed := range []struct{ field, given, actual, fix string }{
+		{"template", d.Template, row.Template, "Request a new one, then delete this one."},
+		{"team", d.Team, row.Team, "To hand it to another, give transfer_to."},
+		{"environment", d.Environment, row.Environment, "Promote it to the other, then delete this one."},
 	} {
 		if fixed.given != "" && fixed.given != fixed.actual {
-			return invalid(fixed.field, fmt.Sprintf("A resource keeps its %s (%s). Request a new one, then delete this one.", fixed.field, fixed.actual))
+			return invalid(fixed.field, fmt.Sprintf("This resource's %s is %s. %s", fixed.field, fixed.actual, fixed.fix))
 		}
 	}
-	if d.Action == Delete && len(d.Inputs) > 0 {
-		return invalid("inputs", "A delete takes no inputs. Leave them out.")
+	if d.Action == Delete && (len(d.Inputs) > 0 || d.From != "" || d.TransferTo != "") {
+		return invalid("inputs", "A delete takes no inputs, and no other team. Leave them out.")
 	}
 	return nil
 }
@@ -156,6 +210,7 @@ func (p *Portal) place(ctx context.Context, s *subject, team, environment string
 	}
 	s.draft.Team, s.draft.Environment = p.options.Teams[t], p.options.Environments[e]
 	s.draft.Repository, s.draft.Branch = s.repo.Name, s.repo.Git.Target()
+	s.draft.Now, s.draft.Inventory = p.now(), surroundings{reader: p.db.Read(ctx), portal: p, repo: s.repo, team: team, environment: environment}
 	s.draft.Tree, err = s.repo.tree(ctx)
 	return err
 }

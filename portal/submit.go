@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -11,6 +12,11 @@ import (
 
 // BranchPrefix starts the name of every branch that the portal pushes.
 const BranchPrefix = "countersign/"
+
+const (
+	requestPrefix   = "req-"
+	requestIDLength = 14
+)
 
 // Preview shows what submitting the draft would do, and stores nothing.
 func (p *Portal) Preview(ctx context.Context, a Actor, d Draft) (*Preview, error) {
@@ -58,34 +64,39 @@ func (p *Portal) submit(ctx context.Context, a Actor, d Draft, once idempotency)
 		if id, err = once.earlier(tx.Reader); id != "" || err != nil {
 			return err
 		}
-		t := &transition{docket: p.newDocket(a, assessed, once), portal: p, ctx: ctx, tx: tx, now: p.now()}
-		id = t.ID
-		if err := t.takeRevision(assessed, "submit"); err != nil {
-			return err
-		}
-		if err := t.act(a, EventSubmitted, ""); err != nil {
-			return err
-		}
-		if err := t.settle(); err != nil {
-			return err
-		}
-		return t.save()
+		id, err = p.open(ctx, tx, p.newDocket(a, assessed, once), assessed)
+		return err
 	})
 	return id, err
 }
 
+// open stores a new request.
+func (p *Portal) open(ctx context.Context, tx store.Tx, d *docket, assessed *assessment) (string, error) {
+	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now()}
+	if err := t.takeRevision(assessed, "submit"); err != nil {
+		return "", err
+	}
+	if err := t.act(Actor{Person: d.authors[0]}, EventSubmitted, ""); err != nil {
+		return "", err
+	}
+	if err := t.settle(); err != nil {
+		return "", err
+	}
+	return t.ID, t.save()
+}
+
 func (p *Portal) newDocket(a Actor, assessed *assessment, once idempotency) *docket {
 	// Random, so that branches and trailers stay unique even if the database is lost.
-	id := "req-" + strings.ToLower(rand.Text()[:10])
+	id := requestPrefix + strings.ToLower(rand.Text()[:requestIDLength-len(requestPrefix)])
 	subject, now := assessed.proposal.Subject(), p.now()
 	return &docket{
 		Request: store.Request{
 			ID: id, Action: string(assessed.draft.Action), State: string(Open), Repository: assessed.repo.Name,
-			Template: subject.Template, Team: subject.Team, Environment: subject.Environment, Step: 1,
+			Template: subject.Template, Team: cmp.Or(assessed.proposal.PreviousTeam(), subject.Team), Environment: subject.Environment, Step: 1,
 			IdempotencyKey: once.key, IdempotencyHash: once.draft, CreatedAt: now, ActiveAt: now,
 		},
 		authors: []Person{a.Person},
-		step:    store.Step{RequestID: id, Number: 1, State: store.StepActive, Branch: BranchPrefix + id, Pushes: []string{}},
+		step:    newStep(id, 1),
 	}
 }
 

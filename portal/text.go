@@ -40,13 +40,22 @@ func checkText(field, text string) []catalog.FieldError {
 	return []catalog.FieldError{{Field: field, Message: message}}
 }
 
-// checkComment also looks for credentials, as policy never sees comments and the audit chain never forgets them.
-func checkComment(text string) error {
-	if problems := checkText("comment", text); len(problems) > 0 {
-		return invalid("comment", problems[0].Message)
+func checkComment(text string) error { return checkFreeText("comment", text) }
+
+func checkRequiredText(field, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return invalid(field, "Write a "+field+" first.")
+	}
+	return checkFreeText(field, text)
+}
+
+// checkFreeText also looks for credentials, in text that policy never sees and the audit chain never forgets.
+func checkFreeText(field, text string) error {
+	if problems := checkText(field, text); len(problems) > 0 {
+		return invalid(field, problems[0].Message)
 	}
 	if kind, found := policy.FindCredential(text); found {
-		return invalid("comment", fmt.Sprintf("The comment seems to hold a credential (%s). Remove it, and rotate it if it is real.", kind))
+		return invalid(field, fmt.Sprintf("The %s seems to hold a credential (%s). Remove it, and rotate it if it is real.", field, kind))
 	}
 	return nil
 }

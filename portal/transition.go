@@ -1,13 +1,17 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"countersign/catalog"
 	"countersign/policy"
 	"countersign/portal/audit"
+	"countersign/portal/inventory"
 	"countersign/portal/store"
 )
 
@@ -49,7 +53,7 @@ func (p *Portal) changeIn(ctx context.Context, tx store.Tx, id string, apply fun
 	if err != nil {
 		return nil, err
 	}
-	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now(), before: d.outset()}
+	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now(), before: p.outset(d)}
 	if err := apply(t); err != nil {
 		return nil, err
 	}
@@ -86,6 +90,9 @@ func (t *transition) enter(state State, cause string) {
 	if state != Approved {
 		t.step.TurnAt = nil
 		t.release()
+	}
+	if state != Open {
+		t.claimant = nil
 	}
 	if !state.underReview() {
 		t.Obstacle, t.Blocked = "", false
@@ -131,6 +138,9 @@ func (t *transition) settle() error {
 	default:
 		t.enter(Approved, "")
 	}
+	if was != Approved && t.state() == Approved {
+		t.ApprovedAt = &t.now
+	}
 	switch {
 	case was != Approved && t.state() == Approved && t.decision.Automatic != "":
 		return t.record(system, EventFullyApproved, "Approved automatically by the rule "+t.decision.Automatic+".")
@@ -162,6 +172,7 @@ func (t *transition) save() error {
 	}
 	tally := t.tally()
 	t.Authors, t.Decision, t.Seats, t.DueAt = encode(t.authors), encode(t.decision), encode(tally.seats), t.due()
+	t.Claimant = encode(t.claimant)
 	if t.woken {
 		t.Version++
 		if err := t.portal.enqueue(t.ctx, t.tx, t.docket); err != nil {
@@ -174,12 +185,32 @@ func (t *transition) save() error {
 	if err := t.tx.SaveStep(t.step); err != nil {
 		return err
 	}
-	if t.state().Finished() {
-		if err := t.tx.SetClaims(t.ID, nil); err != nil {
+	if t.state().Finished() && !t.before.state.Finished() {
+		if err := t.finish(); err != nil {
 			return err
 		}
 	}
 	return t.tx.SetParties(t.ID, t.parties(tally))
+}
+
+// finish frees the request's names, and wakes what was waiting for it.
+func (t *transition) finish() error {
+	if err := cmp.Or(t.tx.SetClaims(t.ID, nil), t.tx.SetLinks(t.ID, nil, nil), t.ringUnprotected()); err != nil {
+		return err
+	}
+	waiting, err := t.tx.LinksTo([]string{inventory.ResourceKey(t.Environment, catalog.Reference{Template: t.Template, Name: t.Name})}, nil)
+	for _, link := range waiting {
+		if strings.HasPrefix(link.Owner, requestPrefix) {
+			err = cmp.Or(err, t.portal.wake(t.ctx, t.tx, link.Owner))
+		}
+	}
+	return err
+}
+
+// wake makes a request's job run again.
+func (p *Portal) wake(ctx context.Context, tx store.Tx, id string) error {
+	_, err := p.changeIn(ctx, tx, id, func(t *transition) error { t.woken = true; return nil })
+	return err
 }
 
 // due is when time alone will next change the request.
@@ -208,11 +239,13 @@ func (t *transition) parties(tally tally) []store.Party {
 		}
 	}
 	add(store.RoleApprover, mapSlice(t.decision.Approvals, func(r policy.Requirement) string { return r.Group }))
-	if awaited := t.awaited(); len(awaited) > 0 {
+	if awaited := t.portal.awaited(t.docket); len(awaited) > 0 {
 		add(store.RoleAwaited, awaited)
 		add(store.RoleExcused, barredBy(t.authors))
 		for _, approver := range tally.approvers() {
-			add(store.RoleExcused, approver.aliases())
+			if t.state() == Open {
+				add(store.RoleExcused, approver.aliases())
+			}
 		}
 	}
 	return parties

@@ -15,6 +15,7 @@ type Action = proposal.Action
 
 const (
 	Create = proposal.Create
+	Import = proposal.Import
 	Update = proposal.Update
 	Delete = proposal.Delete
 )
@@ -44,17 +45,31 @@ func (s State) words() string { return strings.ReplaceAll(string(s), "_", " ") }
 // underReview reports whether the reviews and the policy decide the state.
 func (s State) underReview() bool { return s == Open || s == Approved || s == ChangesRequested }
 
-// Draft is a request that has not been submitted. A create names Template, Team
-// and Environment; an update or a delete names Resource.
+// Terms are what a requester chooses beside the answers.
+type Terms = proposal.Terms
+
+// Draft is a request that has not been submitted. A create or an import names
+// Template, Team and Environment; an update or a delete names Resource.
 type Draft struct {
 	Action      Action
 	Template    string
 	Team        string
 	Environment string
 	Resource    string
-	// Inputs holds, for an update, only the answers that change.
+	// From is where the answers start: for a new resource the id of one to copy, as
+	// when promoting it; for an update the id of a merged request to go back to.
+	From string
+	// Inputs holds the answers that change or, with Whole, all of them.
 	Inputs catalog.Answers
-	Reason string
+	Whole  bool
+	// Base, if set, is what Prefill gave. The resource must not have changed since.
+	Base string
+	// TransferTo is the team that an update hands the resource to.
+	TransferTo string
+	Terms      Terms
+	Reason     string
+
+	reprotect bool
 }
 
 // Amendment revises a request.
@@ -62,8 +77,9 @@ type Amendment struct {
 	// Inputs holds the answers that change or, with Whole, all of them.
 	Inputs catalog.Answers
 	Whole  bool
-	// Reason replaces the request's reason unless nil.
+	// Reason and Terms replace the request's unless nil.
 	Reason *string
+	Terms  *Terms
 	// Revision, unless zero, is the one being revised; it must still be the newest.
 	Revision int
 }
@@ -76,11 +92,45 @@ type Preview struct {
 	Errors []catalog.FieldError
 	// Checked says that the answers rendered and policy decided on them.
 	Checked bool
+	Effects
+	Policy policy.Decision
+	Digest string
+}
+
+// Effects are what a change does.
+type Effects struct {
 	Summary string
-	Files   []gitwriter.FileDiff
-	Outputs []catalog.Output
-	Policy  policy.Decision
-	Digest  string
+	// Inputs are the answers afterwards, and PreviousInputs those before an update or a delete.
+	Inputs, PreviousInputs catalog.Answers
+	// Files is the whole change. Steps shows each part of one that has several.
+	Files []gitwriter.FileDiff
+	Steps []proposal.Step
+	// Upgrade is set if a new version of the template comes with an update.
+	Upgrade *proposal.Upgrade
+	// HandEdits lead from what the portal wrote to what the repository holds. The change discards them.
+	HandEdits []gitwriter.FileDiff
+	// Destroys labels the stored data that is destroyed.
+	Destroys []string
+	// Lifetime is nil if the resource does not expire. NewTerm says that it counts from this merge.
+	Lifetime *catalog.Lifetime
+	NewTerm  bool
+	// TransferTo is the team that gets the resource, if it changes hands.
+	TransferTo string
+	// Exceptions are those that the resource holds afterwards.
+	Exceptions []catalog.Exception
+	Outputs    []catalog.Output
+}
+
+func effectsOf(p *proposal.Proposal) Effects {
+	effects := Effects{
+		Summary: p.Summary, Inputs: p.Inputs(), PreviousInputs: p.PreviousInputs(), Files: p.Files, Steps: p.Steps, Upgrade: p.Upgrade,
+		HandEdits: p.HandEdits, Destroys: p.Destroys, Lifetime: p.After().Lifetime, NewTerm: p.StartsTerm(),
+		Exceptions: p.After().Exceptions, Outputs: p.Outputs(),
+	}
+	if p.PreviousTeam() != "" {
+		effects.TransferTo = p.Subject().Team
+	}
+	return effects
 }
 
 // RequestRow is a request as lists show it.
@@ -100,6 +150,13 @@ type RequestRow struct {
 	Digest    string
 	Policy    policy.Decision
 	Seats     []Seats
+	// Step is the one under way, from 1.
+	Step int
+	Risk Risk
+	// Claimant is the reviewer who has taken it, or nil.
+	Claimant *Person
+	// Campaign is set for one of a campaign's upgrades.
+	Campaign string
 	// Standing says in a sentence or two why the request is where it is, and who can act.
 	Standing string
 	// Blocked says that it goes no further until a person acts on Standing.
@@ -119,13 +176,13 @@ type Request struct {
 	Repository string
 	Target     string
 	Authors    []Person
-	Summary    string
 	Reason     string
-	Inputs     catalog.Answers
-	// PreviousInputs are the resource's answers before an update or a delete.
-	PreviousInputs catalog.Answers
-	Files          []gitwriter.FileDiff
-	Outputs        []catalog.Output
+	Terms      Terms
+	Effects
+	// Needs are the open requests that it refers to, and NeededBy those that refer to it.
+	Needs, NeededBy []RequestRow
+	// Since is nil unless the viewer reviewed an earlier revision.
+	Since *Since
 	// Reviews are those that still count.
 	Reviews  []Review
 	Timeline []Event
@@ -180,58 +237,12 @@ type Permissions struct {
 	Revise   bool
 	Cancel   bool
 	// Retry checks policy again and resumes. It discards commits that others pushed to the branch.
-	Retry   bool
-	Comment bool
-}
-
-// Event is one line of a timeline.
-type Event struct {
-	At time.Time
-	// Actor is a person's name, or "Countersign".
-	Actor string
-	Kind  EventKind
-	// Text follows the actor's name: "approved revision 2".
-	Text string
-	// Note is the actor's own words, or the portal's reason.
-	Note   string
-	Digest string
-	Commit gitwriter.SHA
-}
-
-// EventKind names a transition in the audit chain.
-type EventKind string
-
-const (
-	EventSubmitted        EventKind = "submitted"
-	EventRevised          EventKind = "revised"
-	EventPublished        EventKind = "published"
-	EventCommented        EventKind = "commented"
-	EventApproved         EventKind = "approved"
-	EventChangesRequested EventKind = "changes_requested"
-	EventRejected         EventKind = "rejected"
-	EventReviewWithdrawn  EventKind = "review_withdrawn"
-	EventReviewLapsed     EventKind = "review_lapsed"
-	EventFullyApproved    EventKind = "fully_approved"
-	EventReopened         EventKind = "reopened"
-	EventCancelled        EventKind = "cancelled"
-	EventOutdated         EventKind = "outdated"
-	EventBlocked          EventKind = "blocked"
-	EventFailed           EventKind = "failed"
-	EventRetried          EventKind = "retried"
-	EventCleared          EventKind = "cleared"
-	EventMerged           EventKind = "merged"
-	EventBypassed         EventKind = "bypassed"
-	EventOutsideChange    EventKind = "outside_change"
-	EventChainResumed     EventKind = "chain_resumed"
-)
-
-// Alert reports something that reached a repository without the portal's approval.
-type Alert struct {
-	At time.Time
-	// Request is set for a bypassed request.
-	Request string
-	Commit  gitwriter.SHA
-	Message string
+	Retry bool
+	// Confirm says that a merged step has been applied, so that the next may start.
+	Confirm bool
+	// Claim takes the review, and Release gives it back.
+	Claim, Release bool
+	Comment        bool
 }
 
 // Scope picks the requests that a list starts from.
@@ -242,7 +253,7 @@ const (
 	Visible Scope = ""
 	// MyTeams is the requests of the actor's teams, newest first.
 	MyTeams Scope = "team"
-	// AwaitingMe is the requests that the actor's approval would advance, oldest first.
+	// AwaitingMe is the requests that the actor's approval would advance, riskiest and oldest first.
 	AwaitingMe Scope = "awaiting"
 )
 
@@ -264,21 +275,13 @@ type RequestFilter struct {
 	Scope    Scope
 	State    State
 	Resource string
+	Campaign string
+	// Risk is the lowest to list.
+	Risk Risk
 }
 
 // Page is part of a list. Next is the following part's cursor, or "" at the end.
 type Page[T any] struct {
 	Items []T
 	Next  string
-}
-
-// Resource is an entry of the inventory.
-type Resource struct {
-	ID          string
-	Template    string
-	Name        string
-	Team        string
-	Environment string
-	Inputs      catalog.Answers
-	Outputs     []catalog.Output
 }

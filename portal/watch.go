@@ -34,6 +34,12 @@ func (p *Portal) poll(ctx context.Context, repo *repository) error {
 	if err := repo.refresh(ctx); err != nil {
 		return err
 	}
+	if !repo.swept.Load() {
+		if err := p.sweep(ctx, repo); err != nil {
+			return err
+		}
+		repo.swept.Store(true)
+	}
 	steps, err := p.db.Read(ctx).PublishedSteps(repo.Name)
 	if err != nil || len(steps) == 0 {
 		return err
@@ -96,43 +102,45 @@ type targetWatcher struct {
 	repo   *repository
 }
 
-// Committed finishes the request whose approved change the commit is, or else reports
+// Committed moves on the request whose approved change the commit is, or else reports
 // a commit to managed files. It wakes the other requests whose files were touched.
-func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit inventory.Commit) error {
-	approved, err := w.isApproved(tx, commit)
+func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit inventory.Commit) (bool, error) {
+	claimants, err := tx.Claimants(inventory.FileKeys(w.repo.Name, commit.Paths))
+	if err != nil {
+		return false, err
+	}
+	touched := slices.Compact(slices.Sorted(slices.Values(mapSlice(claimants, func(c store.Claimant) string { return c.RequestID }))))
+	approved, err := w.approvedAs(tx, commit, touched)
 	switch {
-	case approved:
-		_, err = w.portal.changeIn(ctx, tx, commit.Trailer(gitwriter.TrailerRequest), func(t *transition) error { return t.landed(commit.SHA, "") })
-	case err == nil && len(commit.Managed) > 0:
+	case err != nil:
+	case approved != "":
+		_, err = w.portal.changeIn(ctx, tx, approved, func(t *transition) error { return t.landed(commit.SHA, "") })
+	case len(commit.Managed) > 0:
 		err = w.alert(ctx, tx, commit.SHA, fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
 			commit.SHA.Short(), commit.Author.Name, someOf(commit.Managed), w.repo.Name))
 	}
 	if err != nil {
-		return err
-	}
-	claimants, err := tx.Claimants(inventory.FileKeys(w.repo.Name, commit.Paths))
-	if err != nil {
-		return err
-	}
-	return w.wake(ctx, tx, slices.Compact(mapSlice(claimants, func(c store.Claimant) string { return c.RequestID })))
-}
-
-// isApproved trusts a trailer only as a pointer: the content must be what that request had approved.
-func (w targetWatcher) isApproved(tx store.Tx, commit inventory.Commit) (bool, error) {
-	d, err := loadDocket(tx.Reader, commit.Trailer(gitwriter.TrailerRequest))
-	if KindOf(err) == NotFound {
-		return false, nil
-	} else if err != nil {
 		return false, err
 	}
-	if d.Repository != w.repo.Name || d.state() != Approved {
-		return false, nil
+	return approved != "", w.wake(ctx, tx, slices.DeleteFunc(touched, func(id string) bool { return id == approved }))
+}
+
+// approvedAs finds the request whose approved step the commit is, by content: anyone can write a trailer, or leave it out.
+func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests []string) (string, error) {
+	for _, id := range requests {
+		d, err := loadDocket(tx.Reader, id)
+		if err != nil {
+			return "", err
+		}
+		if d.state() != Approved || d.step.Landed != "" {
+			continue
+		}
+		err = w.repo.Git.Verify(commit.SHA, d.change())
+		if _, mismatch := errors.AsType[*gitwriter.MismatchError](err); !mismatch {
+			return id, err
+		}
 	}
-	err = w.repo.Git.Verify(commit.SHA, d.change())
-	if _, mismatch := errors.AsType[*gitwriter.MismatchError](err); mismatch {
-		return false, nil
-	}
-	return err == nil, err
+	return "", nil
 }
 
 // Rebuilt reports a rewritten branch, or ties a new audit chain to the last one that git knows.
@@ -186,7 +194,7 @@ func (w targetWatcher) report(tx store.Tx, kind EventKind, commit gitwriter.SHA,
 
 func (w targetWatcher) wake(ctx context.Context, tx store.Tx, requests []string) error {
 	for _, id := range requests {
-		if _, err := w.portal.changeIn(ctx, tx, id, func(t *transition) error { t.woken = true; return nil }); err != nil {
+		if err := w.portal.wake(ctx, tx, id); err != nil {
 			return err
 		}
 	}

@@ -181,8 +181,8 @@ func renderOver(draft proposal.Draft, name string) ([]gitwriter.FileDiff, error)
 	} else if err != nil {
 		return nil, err
 	}
-	if len(proposed.HandEdited) > 0 {
-		return nil, fmt.Errorf("%s was edited since it was rendered: move it away, or choose another folder", strings.Join(proposed.HandEdited, ", "))
+	if len(proposed.HandEdits) > 0 {
+		return nil, fmt.Errorf("%s was edited since it was rendered: move it away, or choose another folder", proposed.HandEdits[0].Path)
 	}
 	return proposed.Files, nil
 }

@@ -9,6 +9,7 @@ CREATE TABLE requests (
     template         TEXT NOT NULL,
     name             TEXT NOT NULL,
     team             TEXT NOT NULL,
+    owner            TEXT NOT NULL,
     environment      TEXT NOT NULL,
     title            TEXT NOT NULL,
     authors          TEXT NOT NULL,
@@ -18,6 +19,11 @@ CREATE TABLE requests (
     decision         TEXT NOT NULL,
     policy_revision  TEXT NOT NULL,
     seats            TEXT NOT NULL,
+    risk             INTEGER NOT NULL,
+    claimant         TEXT NOT NULL,
+    mandate          TEXT NOT NULL,
+    campaign_id      TEXT NOT NULL,
+    shape            TEXT NOT NULL,
     cause            TEXT NOT NULL,
     obstacle         TEXT NOT NULL,
     blocked          BOOLEAN NOT NULL,
@@ -27,12 +33,15 @@ CREATE TABLE requests (
     idempotency_hash TEXT NOT NULL,
     created_at       DATETIME NOT NULL,
     active_at        DATETIME NOT NULL,
+    waiting_since    DATETIME,
+    approved_at      DATETIME,
     remind_at        DATETIME,
     due_at           DATETIME
 );
 CREATE INDEX requests_by_team ON requests (team, seq);
 CREATE INDEX requests_by_state ON requests (state, seq);
 CREATE INDEX requests_by_resource ON requests (resource_id, seq);
+CREATE INDEX requests_by_campaign ON requests (campaign_id, seq) WHERE campaign_id <> '';
 CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE revisions (
@@ -62,6 +71,7 @@ CREATE TABLE steps (
     landed      TEXT NOT NULL,
     turn_at     DATETIME,
     cleared_at  DATETIME,
+    confirmed   BOOLEAN NOT NULL,
     PRIMARY KEY (request_id, number)
 );
 CREATE INDEX steps_by_state ON steps (state);
@@ -131,18 +141,32 @@ CREATE TABLE repositories (
 );
 
 CREATE TABLE resources (
-    id          TEXT PRIMARY KEY,
-    repository  TEXT NOT NULL,
-    path        TEXT NOT NULL,
-    template    TEXT NOT NULL,
-    name        TEXT NOT NULL,
-    team        TEXT NOT NULL,
-    environment TEXT NOT NULL,
-    tombstone   BOOLEAN NOT NULL,
-    record      TEXT NOT NULL
+    id             TEXT PRIMARY KEY,
+    repository     TEXT NOT NULL,
+    path           TEXT NOT NULL,
+    template       TEXT NOT NULL,
+    version        INTEGER NOT NULL,
+    name           TEXT NOT NULL,
+    team           TEXT NOT NULL,
+    environment    TEXT NOT NULL,
+    removed        BOOLEAN NOT NULL,
+    commit_sha     TEXT NOT NULL,
+    changed_at     DATETIME,
+    vouched        BOOLEAN NOT NULL,
+    edited         BOOLEAN NOT NULL,
+    term_start     DATETIME,
+    expires_at     DATETIME,
+    protected_at   DATETIME,
+    status         TEXT NOT NULL,
+    status_message TEXT NOT NULL,
+    synced         BOOLEAN NOT NULL,
+    departing      TEXT NOT NULL,
+    record         TEXT NOT NULL
 );
-CREATE INDEX resources_by_team ON resources (team, environment, tombstone, template);
+CREATE INDEX resources_by_team ON resources (team, environment, removed, template);
 CREATE INDEX resources_by_name ON resources (name, id);
+CREATE INDEX resources_by_template ON resources (template, removed, version);
+CREATE INDEX resources_by_expiry ON resources (expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE TABLE resource_names (
     name        TEXT NOT NULL,
@@ -150,6 +174,74 @@ CREATE TABLE resource_names (
     PRIMARY KEY (name, resource_id)
 );
 CREATE INDEX resource_names_by_resource ON resource_names (resource_id);
+
+CREATE TABLE addresses (
+    owner   TEXT NOT NULL,
+    folded  TEXT NOT NULL,
+    address TEXT NOT NULL
+);
+CREATE INDEX addresses_by_owner ON addresses (owner);
+CREATE INDEX addresses_by_folded ON addresses (folded);
+
+CREATE TABLE links (
+    owner   TEXT NOT NULL,
+    target  TEXT NOT NULL,
+    pattern TEXT NOT NULL
+);
+CREATE INDEX links_by_owner ON links (owner);
+CREATE INDEX links_by_target ON links (target);
+
+CREATE TABLE manifests (
+    repository TEXT NOT NULL,
+    file       TEXT NOT NULL,
+    path       TEXT NOT NULL,
+    name       TEXT NOT NULL
+);
+CREATE INDEX manifests_by_file ON manifests (file);
+CREATE INDEX manifests_by_name ON manifests (name);
+
+CREATE TABLE damages (
+    resource_id TEXT PRIMARY KEY,
+    repository  TEXT NOT NULL,
+    path        TEXT NOT NULL,
+    problem     TEXT NOT NULL
+);
+
+CREATE TABLE exceptions (
+    resource_id TEXT NOT NULL REFERENCES resources (id) ON DELETE CASCADE,
+    rule        TEXT NOT NULL,
+    last_day    TEXT NOT NULL,
+    argument    TEXT NOT NULL,
+    PRIMARY KEY (resource_id, rule)
+);
+
+CREATE TABLE alarms (
+    resource_id TEXT NOT NULL REFERENCES resources (id) ON DELETE CASCADE,
+    kind        TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    at          DATETIME NOT NULL,
+    PRIMARY KEY (resource_id, kind, subject)
+);
+CREATE INDEX alarms_by_time ON alarms (at);
+
+CREATE TABLE campaigns (
+    id         TEXT PRIMARY KEY,
+    template   TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    reason     TEXT NOT NULL,
+    author     TEXT NOT NULL,
+    stopped    BOOLEAN NOT NULL,
+    created_at DATETIME NOT NULL
+);
+
+CREATE TABLE campaign_items (
+    campaign_id TEXT NOT NULL REFERENCES campaigns (id),
+    resource_id TEXT NOT NULL,
+    label       TEXT NOT NULL,
+    request_id  TEXT NOT NULL,
+    problem     TEXT NOT NULL,
+    PRIMARY KEY (campaign_id, resource_id)
+);
 
 CREATE TABLE sessions (
     token_hash TEXT PRIMARY KEY,

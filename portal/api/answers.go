@@ -6,18 +6,63 @@ import (
 	"countersign/catalog"
 	"countersign/gitwriter"
 	"countersign/policy"
+	"countersign/policy/access"
 	"countersign/portal"
+	"countersign/portal/proposal"
 )
 
 // Preview is what a request would do.
 type Preview struct {
-	Valid   bool                 `json:"valid" doc:"False if anything would refuse the request."`
-	Errors  []catalog.FieldError `json:"errors" nullable:"false" doc:"Bad answers and taken names. Denials are in policy."`
-	Summary string               `json:"summary"`
-	Files   []File               `json:"files" nullable:"false"`
-	Outputs []catalog.Output     `json:"outputs" nullable:"false"`
-	Policy  policy.Decision      `json:"policy"`
-	Digest  string               `json:"digest" doc:"Empty unless the answers rendered."`
+	Valid  bool                 `json:"valid" doc:"False if anything would refuse the request."`
+	Errors []catalog.FieldError `json:"errors" nullable:"false" doc:"Bad answers and taken names. Denials are in policy."`
+	Effects
+	Policy policy.Decision `json:"policy"`
+	Digest string          `json:"digest" doc:"Empty unless the answers rendered."`
+}
+
+// Effects are what a change does.
+type Effects struct {
+	Summary    string              `json:"summary"`
+	Inputs     catalog.Answers     `json:"inputs,omitempty"`
+	Files      []File              `json:"files" nullable:"false" doc:"The whole change."`
+	Steps      []Step              `json:"steps,omitempty" doc:"Its parts, if it merges in several."`
+	Access     access.Report       `json:"access" doc:"What it grants and takes away."`
+	Upgrade    *Upgrade            `json:"upgrade,omitempty" doc:"A new version of the template that comes with an update."`
+	HandEdits  []File              `json:"hand_edits,omitempty" doc:"Edits made outside Countersign, which the change discards."`
+	Destroys   []string            `json:"destroys,omitempty" doc:"The stored data that it destroys."`
+	Lifetime   *catalog.Lifetime   `json:"lifetime,omitempty"`
+	TransferTo string              `json:"transfer_to,omitempty"`
+	Exceptions []catalog.Exception `json:"exceptions,omitempty"`
+	Outputs    []catalog.Output    `json:"outputs" nullable:"false"`
+}
+
+// Step is one commit of a change.
+type Step struct {
+	Title string `json:"title"`
+	Files []File `json:"files" nullable:"false"`
+}
+
+// Upgrade is the part of an update that its template's new version makes.
+type Upgrade struct {
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Files []File `json:"files" nullable:"false"`
+}
+
+func effectsOf(e portal.Effects, decision policy.Decision) Effects {
+	effects := Effects{
+		Summary: e.Summary, Inputs: e.Inputs, Files: each(e.Files, fileOf), Access: decision.Access, HandEdits: each(e.HandEdits, fileOf),
+		Destroys: e.Destroys, Lifetime: e.Lifetime, TransferTo: e.TransferTo, Exceptions: e.Exceptions, Outputs: list(e.Outputs),
+		Steps: each(e.Steps, func(s proposal.Step) Step { return Step{Title: s.Title, Files: each(s.Files, fileOf)} }),
+	}
+	if e.Upgrade != nil {
+		effects.Upgrade = &Upgrade{From: e.Upgrade.From, To: e.Upgrade.To, Files: each(e.Upgrade.Files, fileOf)}
+	}
+	return effects
+}
+
+func previewOf(p *portal.Preview) Preview {
+	return Preview{Valid: p.Valid, Errors: list(p.Errors), Effects: effectsOf(p.Effects, p.Policy), Policy: p.Policy, Digest: p.Digest}
 }
 
 // File is one file of a change.
@@ -64,6 +109,10 @@ type RequestRow struct {
 	Requester    Person          `json:"requester"`
 	Revision     int             `json:"revision"`
 	Digest       string          `json:"digest"`
+	Step         int             `json:"step" doc:"The step under way, from 1."`
+	Risk         portal.Risk     `json:"risk,omitempty" doc:"Its highest: low, medium or high."`
+	ClaimedBy    *Person         `json:"claimed_by,omitempty"`
+	Campaign     string          `json:"campaign,omitempty"`
 	Policy       policy.Decision `json:"policy"`
 	Seats        []Seats         `json:"seats" nullable:"false"`
 	MergeRequest *MergeRequest   `json:"merge_request" doc:"Null until it is published."`
@@ -75,12 +124,26 @@ type RequestRow struct {
 // Request is a request in full.
 type Request struct {
 	RequestRow
-	Summary  string           `json:"summary"`
-	Reason   string           `json:"reason"`
-	Inputs   catalog.Answers  `json:"inputs,omitempty"`
-	Files    []File           `json:"files" nullable:"false"`
-	Outputs  []catalog.Output `json:"outputs" nullable:"false"`
-	Timeline []Event          `json:"timeline" nullable:"false"`
+	Reason string `json:"reason"`
+	Effects
+	Can      Permissions `json:"can"`
+	Needs    []string    `json:"needs,omitempty" doc:"Open requests for resources that it refers to."`
+	Timeline []Event     `json:"timeline" nullable:"false"`
+}
+
+// Permissions says what the caller may do with a request now.
+type Permissions struct {
+	Approve       bool   `json:"approve"`
+	WhyNotApprove string `json:"why_not_approve,omitempty"`
+	Object        bool   `json:"object" doc:"Reject, or ask for changes."`
+	Withdraw      bool   `json:"withdraw"`
+	Revise        bool   `json:"revise"`
+	Cancel        bool   `json:"cancel"`
+	Retry         bool   `json:"retry"`
+	Confirm       bool   `json:"confirm"`
+	Claim         bool   `json:"claim"`
+	Release       bool   `json:"release"`
+	Comment       bool   `json:"comment"`
 }
 
 // Event is one line of a request's timeline.
@@ -108,11 +171,15 @@ func rowOf(r portal.RequestRow) RequestRow {
 	row := RequestRow{
 		ID: r.ID, Action: r.Action, State: r.State, Standing: r.Standing, Blocked: r.Blocked, Bypass: r.Bypass, Title: r.Title,
 		Template: r.Template, Name: r.Name, Team: r.Team, Environment: r.Environment, Resource: r.Resource,
+		Step: r.Step, Risk: r.Risk, Campaign: r.Campaign,
 		Requester: personOf(r.Requester), Revision: r.Revision, Digest: r.Digest, Policy: r.Policy,
 		Commit: nullable(string(r.Landed)), CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
 		Seats: each(r.Seats, func(s portal.Seats) Seats {
 			return Seats{Requirement: s.Requirement, ApprovedBy: each(s.FilledBy, personOf)}
 		}),
+	}
+	if r.Claimant != nil {
+		row.ClaimedBy = new(personOf(*r.Claimant))
 	}
 	if r.MergeRequest != nil {
 		row.MergeRequest = &MergeRequest{URL: r.MergeRequest.URL, Branch: r.MergeRequest.Branch}
@@ -125,7 +192,7 @@ func requestOf(r *portal.Request, err error) (Request, error) {
 		return Request{}, err
 	}
 	return Request{
-		RequestRow: rowOf(r.RequestRow), Summary: r.Summary, Reason: r.Reason, Inputs: r.Inputs,
-		Files: each(r.Files, fileOf), Outputs: list(r.Outputs), Timeline: each(r.Timeline, func(e portal.Event) Event { return Event(e) }),
+		RequestRow: rowOf(r.RequestRow), Can: Permissions(r.Can), Reason: r.Reason, Effects: effectsOf(r.Effects, r.Policy),
+		Needs: each(r.Needs, func(row portal.RequestRow) string { return row.ID }), Timeline: each(r.Timeline, func(e portal.Event) Event { return Event(e) }),
 	}, nil
 }

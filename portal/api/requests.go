@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -10,20 +11,57 @@ import (
 
 // Draft is the body of a preview or a new request.
 type Draft struct {
-	Action      portal.Action   `json:"action,omitempty" doc:"create (the default), update or delete."`
-	Template    string          `json:"template,omitempty" doc:"For a create."`
-	Team        string          `json:"team,omitempty" doc:"For a create."`
-	Environment string          `json:"environment,omitempty" doc:"For a create."`
+	Action      portal.Action   `json:"action,omitempty" doc:"create (the default), import, update or delete."`
+	Template    string          `json:"template,omitempty" doc:"For a create or an import."`
+	Team        string          `json:"team,omitempty" doc:"For a create or an import."`
+	Environment string          `json:"environment,omitempty" doc:"For a create or an import."`
 	Resource    string          `json:"resource,omitempty" doc:"The resource's id, for an update or a delete."`
-	Inputs      catalog.Answers `json:"inputs,omitempty" doc:"The answers. For an update, those that change; null removes one."`
+	From        string          `json:"from,omitempty" doc:"Where the answers start. For a create, a resource to copy or promote; for an update, a merged request to go back to."`
+	TransferTo  string          `json:"transfer_to,omitempty" doc:"For an update: the team that is to have the resource."`
+	Inputs      catalog.Answers `json:"inputs,omitempty" doc:"The answers. For an update or with from, those that change; null removes one."`
 	Reason      string          `json:"reason,omitempty" doc:"Why it is needed. Required."`
-	TTL         string          `json:"ttl,omitempty" doc:"Refused: resources do not expire."`
+	Terms
+}
+
+// Terms are the choices beside the answers. In a revision, one that is left out stays as it was.
+type Terms struct {
+	TTL        *string             `json:"ttl,omitempty" doc:"A lifetime such as 4h or 7d, counted from the merge; or none. In an update it starts a new term."`
+	OnExpiry   *string             `json:"on_expiry,omitempty" doc:"What becomes of the data then: retain (the default) or destroy."`
+	Destroy    *bool               `json:"destroy,omitempty" doc:"Destroys the data that a delete or an update lets go of."`
+	Confirm    *string             `json:"confirm,omitempty" doc:"The resource's name. Either way of destroying data needs it."`
+	Manage     *bool               `json:"manage,omitempty" doc:"Manages an imported resource, and no longer only observes it."`
+	Exceptions []catalog.Exception `json:"exceptions,omitzero" required:"false" doc:"Waivable rules to be excused from, each with a last day and an argument."`
+}
+
+func (t Terms) over(terms portal.Terms) portal.Terms {
+	set(&terms.TTL, t.TTL)
+	set(&terms.OnExpiry, t.OnExpiry)
+	set(&terms.Destroy, t.Destroy)
+	set(&terms.Confirm, t.Confirm)
+	set(&terms.Manage, t.Manage)
+	if t.Exceptions != nil {
+		terms.Exceptions = t.Exceptions
+	}
+	return terms
+}
+
+func set[T any](into, given *T) {
+	if given != nil {
+		*into = *given
+	}
 }
 
 // Amendment is the body of a revision.
 type Amendment struct {
-	Inputs catalog.Answers `json:"inputs,omitempty" doc:"The answers that change; null removes one."`
-	Reason *string         `json:"reason,omitempty"`
+	Inputs   catalog.Answers `json:"inputs,omitempty" doc:"The answers that change; null removes one."`
+	Reason   *string         `json:"reason,omitempty"`
+	Revision int             `json:"revision,omitempty" doc:"The one being revised. If given, it must still be the newest."`
+	Terms
+}
+
+// Confirmation is an approver's word that a merged step has been applied.
+type Confirmation struct {
+	Step int `json:"step"`
 }
 
 // NewReview is the body of a review.
@@ -50,18 +88,18 @@ type submission struct {
 
 type requestFilter struct {
 	Filter
-	Scope    portal.Scope `query:"scope" doc:"team: the caller's teams. awaiting: what the caller's approval would advance, oldest first."`
+	Scope    portal.Scope `query:"scope" doc:"team: the caller's teams. awaiting: what the caller's approval would advance, riskiest and oldest first."`
 	State    portal.State `query:"state"`
 	Resource string       `query:"resource"`
+	Campaign string       `query:"campaign"`
+	Risk     portal.Risk  `query:"risk" doc:"The lowest to list: low, medium or high."`
 }
 
-func (d Draft) draft() (portal.Draft, error) {
-	if d.TTL != "" {
-		// Accepting it would promise a removal that never comes.
-		const message = "Resources do not expire. Leave ttl out, and request a delete when the resource is no longer needed."
-		return portal.Draft{}, &portal.Error{Kind: portal.Invalid, Message: message, Fields: []catalog.FieldError{{Field: "ttl", Message: message}}}
+func (d Draft) draft() portal.Draft {
+	return portal.Draft{
+		Action: d.Action, Template: d.Template, Team: d.Team, Environment: d.Environment, Resource: d.Resource,
+		From: d.From, TransferTo: d.TransferTo, Inputs: d.Inputs, Reason: d.Reason, Terms: d.over(portal.Terms{}),
 	}
-	return portal.Draft{Action: d.Action, Template: d.Template, Team: d.Team, Environment: d.Environment, Resource: d.Resource, Inputs: d.Inputs, Reason: d.Reason}, nil
 }
 
 func (s *server) registerRequests() {
@@ -73,10 +111,13 @@ func (s *server) registerRequests() {
 	route(s, operation(http.MethodGet, "/requests/{id}", "get-request", "Show a request", http.StatusNotFound), onRequest(s.Portal.Request))
 
 	refusals := []int{http.StatusForbidden, http.StatusNotFound, http.StatusConflict}
-	route(s, operation(http.MethodPut, "/requests/{id}", "revise", "Revise a request", refusals...),
-		func(ctx context.Context, a portal.Actor, in *withBody[Amendment]) (Request, error) {
-			return requestOf(s.Portal.Revise(ctx, a, in.ID, portal.Amendment{Inputs: in.Body.Inputs, Reason: in.Body.Reason}))
+	route(s, operation(http.MethodPut, "/requests/{id}", "revise", "Revise a request", refusals...), s.revise)
+	route(s, operation(http.MethodPost, "/requests/{id}/confirm", "confirm", "Confirm that a merged step has been applied", refusals...),
+		func(ctx context.Context, a portal.Actor, in *withBody[Confirmation]) (Request, error) {
+			return requestOf(s.Portal.Confirm(ctx, a, in.ID, in.Body.Step))
 		})
+	route(s, operation(http.MethodPost, "/requests/{id}/claim", "claim", "Take a request's review", refusals...), onRequest(s.Portal.Claim))
+	route(s, operation(http.MethodDelete, "/requests/{id}/claim", "release", "Give a request's review back", refusals...), onRequest(s.Portal.Release))
 	route(s, operation(http.MethodPost, "/requests/{id}/reviews", "review", "Approve, reject or ask for changes", refusals...),
 		func(ctx context.Context, a portal.Actor, in *withBody[NewReview]) (Request, error) {
 			return requestOf(s.Portal.Review(ctx, a, in.ID, in.Body.Decision, in.Body.Digest, in.Body.Comment))
@@ -98,29 +139,29 @@ func onRequest(do func(context.Context, portal.Actor, string) (*portal.Request, 
 }
 
 func (s *server) preview(ctx context.Context, a portal.Actor, in *struct{ Body Draft }) (Preview, error) {
-	draft, err := in.Body.draft()
+	preview, err := s.Portal.Preview(ctx, a, in.Body.draft())
 	if err != nil {
 		return Preview{}, err
 	}
-	preview, err := s.Portal.Preview(ctx, a, draft)
-	if err != nil {
-		return Preview{}, err
-	}
-	return Preview{
-		Valid: preview.Valid, Errors: list(preview.Errors), Summary: preview.Summary, Files: each(preview.Files, fileOf),
-		Outputs: list(preview.Outputs), Policy: preview.Policy, Digest: preview.Digest,
-	}, nil
+	return previewOf(preview), nil
 }
 
 func (s *server) submit(ctx context.Context, a portal.Actor, in *submission) (Request, error) {
-	draft, err := in.Body.draft()
-	if err != nil {
+	return requestOf(s.Portal.Submit(ctx, a, in.Body.draft(), in.Key))
+}
+
+func (s *server) revise(ctx context.Context, a portal.Actor, in *withBody[Amendment]) (Request, error) {
+	amendment := portal.Amendment{Inputs: in.Body.Inputs, Reason: in.Body.Reason}
+	// If the request cannot be read, revising it says why.
+	if current, err := s.Portal.Request(ctx, a, in.ID); err == nil {
+		amendment.Terms, amendment.Revision = new(in.Body.over(current.Terms)), cmp.Or(in.Body.Revision, current.Revision)
+	} else if portal.KindOf(err) == "" {
 		return Request{}, err
 	}
-	return requestOf(s.Portal.Submit(ctx, a, draft, in.Key))
+	return requestOf(s.Portal.Revise(ctx, a, in.ID, amendment))
 }
 
 func (s *server) requests(ctx context.Context, a portal.Actor, in *requestFilter) (RequestList, error) {
-	page, err := s.Portal.Requests(ctx, a, portal.RequestFilter{Filter: portal.Filter(in.Filter), Scope: in.Scope, State: in.State, Resource: in.Resource})
+	page, err := s.Portal.Requests(ctx, a, portal.RequestFilter{Filter: portal.Filter(in.Filter), Scope: in.Scope, State: in.State, Resource: in.Resource, Campaign: in.Campaign, Risk: in.Risk})
 	return RequestList{Items: each(page.Items, rowOf), Next: nullable(page.Next)}, err
 }

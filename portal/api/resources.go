@@ -11,15 +11,66 @@ import (
 
 // Resource is an entry of the inventory.
 type Resource struct {
-	ID          string           `json:"id"`
-	Template    string           `json:"template"`
-	Name        string           `json:"name"`
-	Team        string           `json:"team"`
-	Environment string           `json:"environment"`
-	Inputs      catalog.Answers  `json:"inputs"`
-	Outputs     []catalog.Output `json:"outputs" nullable:"false"`
-	Status      string           `json:"status" doc:"What the controller reports. Without a source for that it is unknown."`
-	ExpiresAt   *time.Time       `json:"expires_at"`
+	ID            string            `json:"id"`
+	Template      string            `json:"template"`
+	Name          string            `json:"name"`
+	Team          string            `json:"team"`
+	Environment   string            `json:"environment"`
+	Inputs        catalog.Answers   `json:"inputs"`
+	Outputs       []catalog.Output  `json:"outputs" nullable:"false"`
+	Version       int               `json:"version" doc:"Of its template."`
+	Status        string            `json:"status" doc:"unknown, pending, ready, failed, drifted, deleting or gone."`
+	StatusMessage string            `json:"status_message,omitempty"`
+	ExpiresAt     *time.Time        `json:"expires_at"`
+	Lifetime      *catalog.Lifetime `json:"lifetime,omitempty"`
+	Removed       bool              `json:"removed" doc:"Its files have left the repository."`
+	Edited        bool              `json:"edited" doc:"A file was changed outside Countersign."`
+	Behind        bool              `json:"behind" doc:"Its template has a newer version."`
+	Observed      bool              `json:"observed" doc:"It is imported, and only read."`
+}
+
+// ResourceDetail is a resource in full.
+type ResourceDetail struct {
+	Resource
+	Repository string              `json:"repository"`
+	Files      []ResourceFile      `json:"files" nullable:"false"`
+	Data       []string            `json:"data" nullable:"false" doc:"The stored data that it holds."`
+	Uses       []Relation          `json:"uses" nullable:"false"`
+	UsedBy     []Relation          `json:"used_by" nullable:"false"`
+	Exceptions []catalog.Exception `json:"exceptions" nullable:"false"`
+	Requests   []RequestRow        `json:"requests" nullable:"false" doc:"Its history, newest first."`
+}
+
+// ResourceFile is a file as the repository holds it.
+type ResourceFile struct {
+	Path     string `json:"path"`
+	Content  string `json:"content"`
+	HandEdit string `json:"hand_edit,omitempty" doc:"A unified diff from what Countersign wrote."`
+}
+
+// Relation is a resource at the other end of a reference or a grant.
+type Relation struct {
+	ID       string `json:"id"`
+	Template string `json:"template"`
+	Name     string `json:"name"`
+	Team     string `json:"team"`
+	Wildcard bool   `json:"wildcard" doc:"Only a pattern ties the two."`
+}
+
+// Waiver is a rule that is waived for a resource.
+type Waiver struct {
+	catalog.Exception
+	Ended       bool   `json:"ended"`
+	Resource    string `json:"resource"`
+	Template    string `json:"template"`
+	Name        string `json:"name"`
+	Team        string `json:"team"`
+	Environment string `json:"environment"`
+}
+
+// ExceptionList holds the first 1,000 to end.
+type ExceptionList struct {
+	Items []Waiver `json:"items" nullable:"false"`
 }
 
 // ResourceList is one page of resources, by name.
@@ -42,22 +93,57 @@ type byID struct {
 	ID string `path:"id"`
 }
 
+type resourceFilter struct {
+	Filter
+	Status        string `query:"status"`
+	ExpiresWithin string `query:"expires_within" doc:"A duration such as 7d, or any."`
+	Behind        bool   `query:"behind"`
+	Edited        bool   `query:"edited"`
+	Removed       bool   `query:"removed" doc:"Lists those whose files have gone, in place of the others."`
+}
+
 func (s *server) registerResources() {
 	route(s, operation(http.MethodGet, "/resources", "list-resources", "List resources"),
-		func(ctx context.Context, a portal.Actor, in *Filter) (ResourceList, error) {
-			page, err := s.Portal.Resources(ctx, a, portal.Filter(*in))
+		func(ctx context.Context, a portal.Actor, in *resourceFilter) (ResourceList, error) {
+			page, err := s.Portal.Resources(ctx, a, portal.ResourceFilter{
+				Filter: portal.Filter(in.Filter), Status: in.Status, ExpiresWithin: in.ExpiresWithin, Behind: in.Behind, Edited: in.Edited, Removed: in.Removed,
+			})
 			return ResourceList{Items: each(page.Items, resourceOf), Next: nullable(page.Next)}, err
 		})
 	route(s, operation(http.MethodGet, "/resources/{id}", "get-resource", "Show a resource", http.StatusNotFound),
-		func(ctx context.Context, a portal.Actor, in *byID) (Resource, error) {
-			resource, err := s.Portal.Resource(ctx, a, in.ID)
-			return resourceOf(resource), err
+		func(ctx context.Context, a portal.Actor, in *byID) (ResourceDetail, error) {
+			return resourceDetailOf(s.Portal.Resource(ctx, a, in.ID))
 		})
+	route(s, operation(http.MethodGet, "/exceptions", "list-exceptions", "List the rules that are waived for resources"),
+		func(ctx context.Context, a portal.Actor, in *Filter) (ExceptionList, error) {
+			exceptions, err := s.Portal.Exceptions(ctx, a, portal.Filter(*in))
+			return ExceptionList{Items: each(exceptions, func(e portal.Exception) Waiver { return Waiver(e) })}, err
+		})
+	s.registerCampaigns()
 }
 
 func resourceOf(r portal.Resource) Resource {
 	return Resource{
-		ID: r.ID, Template: r.Template, Name: r.Name, Team: r.Team, Environment: r.Environment,
-		Inputs: r.Inputs, Outputs: list(r.Outputs), Status: "unknown",
+		ID: r.ID, Template: r.Template, Version: r.Version, Name: r.Name, Team: r.Team, Environment: r.Environment,
+		Inputs: r.Inputs, Outputs: list(r.Outputs), Status: r.Status, StatusMessage: r.StatusMessage, ExpiresAt: r.ExpiresAt, Lifetime: r.Lifetime,
+		Removed: r.Removed, Edited: r.Edited, Behind: r.Behind, Observed: r.Observed,
 	}
+}
+
+func resourceDetailOf(r *portal.ResourceDetail, err error) (ResourceDetail, error) {
+	if err != nil {
+		return ResourceDetail{}, err
+	}
+	relation := func(r portal.Relation) Relation { return Relation{r.ID, r.Template, r.Name, r.Team, r.Wildcard} }
+	return ResourceDetail{
+		Resource: resourceOf(r.Resource), Repository: r.Repository, Data: list(r.Data), Exceptions: list(r.Exceptions),
+		Uses: each(r.Uses, relation), UsedBy: each(r.UsedBy, relation), Requests: each(r.Requests, rowOf),
+		Files: each(r.Files, func(f portal.ResourceFile) ResourceFile {
+			file := ResourceFile{Path: f.Path, Content: f.Content}
+			if f.Edit != nil {
+				file.HandEdit = f.Edit.Unified()
+			}
+			return file
+		}),
+	}, nil
 }

@@ -25,6 +25,17 @@ type Name struct {
 // FileKey is the name of a file. Case is folded because some clones will fold it.
 func FileKey(repository, path string) string { return key("file", repository, strings.ToLower(path)) }
 
+// ResourceKey is the name by which answers refer to a resource, in whichever repository it is.
+func ResourceKey(environment string, resource catalog.Reference) string {
+	return key("resource", environment, resource.Template, resource.Name)
+}
+
+// IdentityKey is the name of something in the cloud.
+func IdentityKey(identity string) string { return key("identity", identity) }
+
+// ClaimKey is a name as any manifest would use it.
+func ClaimKey(claim string) string { return key("claim", claim) }
+
 // key is hashed, as its parts may be longer than a database index allows.
 func key(parts ...string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
@@ -38,9 +49,10 @@ func Names(repository string, record *catalog.Record) []Name {
 	}
 	var names []Name
 	for _, identity := range slices.Concat(record.Identities, record.Retained) {
-		names = append(names, Name{Key: key("identity", identity.Key), Label: identity.Label})
+		names = append(names, Name{Key: IdentityKey(identity.Key), Label: identity.Label})
 	}
-	names = append(names, Name{Key: FileKey(repository, record.Path()), Label: "That name"})
+	names = append(names, Name{Key: FileKey(repository, record.Path()), Label: "That name"},
+		Name{Key: ResourceKey(record.Environment, catalog.Reference{Template: record.Template, Name: record.Name}), Label: "That name"})
 	for _, file := range record.Files {
 		names = append(names, Name{Key: FileKey(repository, file.Path), Label: "The file " + file.Path})
 	}

@@ -24,6 +24,22 @@ func Role(name, action, resource string) portal.Draft {
 	return Draft("aws-iam-role", catalog.Answers{"name": name, "service_account": name, "statements": Statements(action, resource)})
 }
 
+// Edit asks to change some answers of a resource.
+func Edit(resource string, inputs catalog.Answers) portal.Draft {
+	return portal.Draft{Action: portal.Update, Resource: resource, Inputs: inputs, Reason: "Tuning."}
+}
+
+// Removal asks to delete a resource, and to keep its data.
+func Removal(resource string) portal.Draft {
+	return portal.Draft{Action: portal.Delete, Resource: resource, Reason: "No longer needed."}
+}
+
+// With gives a draft terms.
+func With(d portal.Draft, terms portal.Terms) portal.Draft {
+	d.Terms = terms
+	return d
+}
+
 // Statements is a role's answer that allows one thing.
 func Statements(action, resource string) []any {
 	return []any{map[string]any{"effect": "Allow", "actions": []any{action}, "resources": []any{resource}}}
@@ -57,6 +73,50 @@ func (w *World) Land(a portal.Actor, d portal.Draft) *portal.Request {
 	request, err := w.Portal.Submit(w.t.Context(), a, d, "")
 	Must(w.t, err)
 	return w.Await(w.Approve(SecOps2, request).ID, portal.Merged)
+}
+
+// Try submits a draft, and returns why it was refused.
+func (w *World) Try(a portal.Actor, d portal.Draft) error {
+	_, err := w.Portal.Submit(w.t.Context(), a, d, "")
+	return err
+}
+
+// ConfirmStep waits until a step has merged, and confirms it as SecOps.
+func (w *World) ConfirmStep(id string, step int) {
+	w.t.Helper()
+	w.AwaitThat(id, "has merged a step", func(r *portal.Request) bool { return Count(r, portal.EventStepMerged) == step })
+	_, err := w.Portal.Confirm(w.t.Context(), SecOps2, id, step)
+	Must(w.t, err)
+}
+
+// Resource reads a resource as an admin.
+func (w *World) Resource(id string) *portal.ResourceDetail {
+	w.t.Helper()
+	resource, err := w.Portal.Resource(w.t.Context(), Admin, id)
+	Must(w.t, err)
+	return resource
+}
+
+// AwaitResource waits until a resource meets a condition.
+func (w *World) AwaitResource(id, what string, met func(*portal.ResourceDetail) bool) (resource *portal.ResourceDetail) {
+	w.t.Helper()
+	if !Eventually(func() bool { resource = w.Resource(id); return met(resource) }) {
+		w.t.Fatalf("never saw that %s %s: %+v, with the requests %+v", resource.Name, what, resource.Resource, resource.Requests)
+	}
+	return resource
+}
+
+// File reads a file of the target branch, or gives "" if it is not there.
+func (w *World) File(path string) string {
+	content, _ := w.Remote.Read("main", path)
+	return content
+}
+
+// Push commits files to the target branch by hand, and waits until the portal has seen them.
+func (w *World) Push(files map[string]string) {
+	w.t.Helper()
+	w.Remote.Commit("main", files)
+	Must(w.t, w.Portal.Refresh(w.t.Context()))
 }
 
 // Events returns the whole audit chain, having verified it.

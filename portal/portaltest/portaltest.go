@@ -4,10 +4,12 @@ package portaltest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"log/slog"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -192,9 +194,15 @@ func (w *World) AwaitThat(id, what string, met func(*portal.Request) bool) (requ
 	return request
 }
 
+// patience is shorter with COUNTERSIGN_TEST_PATIENCE, such as 10s, to see a failure sooner.
+var patience = func() time.Duration {
+	given, _ := time.ParseDuration(os.Getenv("COUNTERSIGN_TEST_PATIENCE"))
+	return cmp.Or(given, 2*time.Minute)
+}()
+
 // Eventually reports whether a condition came true. Its limit only keeps a broken test from hanging.
 func Eventually(met func() bool) bool {
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(40 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(40 * time.Millisecond) {
 		if met() {
 			return true
 		}

@@ -1,14 +1,14 @@
 package proposal
 
 import (
+	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"countersign/catalog"
-	"countersign/gitwriter"
 	"countersign/policy"
+	"countersign/policy/iam"
 )
 
 type builder struct {
@@ -16,17 +16,39 @@ type builder struct {
 	proposal *Proposal
 	// rendered is empty for a delete.
 	rendered catalog.Rendered
-	step     gitwriter.Step
-	before   []catalog.Object
+	// owned are the resource's files as the repository holds them, and written as the portal left them.
+	owned, written []catalog.File
+	before         []catalog.Object
+	// adopted is the hand-written manifest that an import takes over.
+	adopted *catalog.File
+	// states are what the repository holds after each step but the last.
+	states []state
 }
 
 func (b *builder) build() error {
-	for _, stage := range []func() error{b.render, b.claimRecord, b.changeFiles, b.retainData, b.changeRecord, b.finish} {
+	stages := []func() error{b.checkTerms, b.readOwned, b.render, b.claimRecord, b.setLifetime, b.setExceptions, b.settleData, b.prepare, b.vacate, b.plan}
+	if b.Reprotect {
+		stages = []func() error{b.readOwned, b.reprotect, b.plan}
+	}
+	for _, stage := range stages {
 		if err := stage(); err != nil {
 			return err
 		}
 	}
+	b.describeToPolicy()
 	return nil
+}
+
+// previous is the record that the change replaces, empty if there is none.
+func (b *builder) previous() catalog.Record {
+	if b.proposal.Previous == nil {
+		return catalog.Record{}
+	}
+	return *b.proposal.Previous
+}
+
+func (b *builder) warn(rule, message, fix string) {
+	b.proposal.Warnings = append(b.proposal.Warnings, policy.Finding{Rule: rule, Message: message, Fix: fix})
 }
 
 func (b *builder) render() error {
@@ -34,29 +56,91 @@ func (b *builder) render() error {
 		b.proposal.Summary = fmt.Sprintf("Removes %s from %s.", b.Previous.Name, b.Environment.Name)
 		return nil
 	}
-	inputs, problems := b.Template.Check(b.Inputs)
-	if len(problems) == 0 && b.Action == Update {
-		problems = b.Template.CheckImmutable(b.Previous.Inputs, inputs)
-	}
-	if len(problems) > 0 {
-		return &InvalidError{Fields: problems}
-	}
-	scope := catalog.Scope{Inputs: inputs, Team: b.Team, Environment: b.Environment}
-	rendered, err := b.Template.Render(scope)
+	lifecycle, err := b.lifecycle()
 	if err != nil {
-		return invalid("", "The template cannot render these answers: %v", err)
+		return err
 	}
-	if b.Action == Update && rendered.Name != b.Previous.Name {
-		return invalid("name", "A resource keeps its name. Request a new one, then delete this one.")
+	scope, rendered, err := b.renderAnswers(b.Inputs, lifecycle)
+	if err != nil {
+		return err
+	}
+	if b.Action == Update {
+		if err := b.compareWithPrevious(scope, rendered); err != nil {
+			return err
+		}
 	}
 	record := catalog.NewRecord(b.Template, scope, rendered)
-	b.rendered, b.proposal.Record, b.proposal.Summary = *rendered, &record, rendered.Summary
+	record.Adopted = b.adoptedPath()
+	after := PolicyObjects(rendered.Objects)
+	for _, grant := range iam.Grants(after) {
+		record.Reaches = append(record.Reaches, catalog.Reach(grant))
+	}
+	record.Grantees = iam.IdentityKeys(after)
+	b.rendered, b.proposal.Record, b.proposal.Summary, b.proposal.Resources = *rendered, &record, rendered.Summary, scope.Resources
 	return nil
 }
 
-// claimRecord lets a create take only a free name, or the team's own tombstone.
+func (b *builder) check(inputs catalog.Answers, lifecycle catalog.Lifecycle) (catalog.Answers, []catalog.FieldError) {
+	if lifecycle.Imported {
+		return b.Template.CheckImport(inputs)
+	}
+	return b.Template.Check(inputs)
+}
+
+func (b *builder) renderAnswers(inputs catalog.Answers, lifecycle catalog.Lifecycle) (catalog.Scope, *catalog.Rendered, error) {
+	scope := catalog.Scope{Team: b.Team, Environment: b.Environment, Lifecycle: lifecycle}
+	var problems []catalog.FieldError
+	scope.Inputs, problems = b.check(inputs, lifecycle)
+	for _, wanted := range b.Template.Wanted(scope.Inputs) {
+		resource, problem, err := b.Inventory.Resource(catalog.Reference{Template: wanted.Template, Name: wanted.Name})
+		if err != nil {
+			return scope, nil, err
+		}
+		if problem != "" {
+			problems = append(problems, catalog.FieldError{Field: wanted.Field, Message: problem})
+		}
+		scope.Resources = append(scope.Resources, resource)
+	}
+	if len(problems) > 0 {
+		return scope, nil, &InvalidError{Fields: problems}
+	}
+	rendered, err := b.Template.Render(scope)
+	if err != nil {
+		return scope, nil, invalid("", "The template cannot render these answers: %v", err)
+	}
+	return scope, rendered, b.keepInPlace(rendered)
+}
+
+// compareWithPrevious holds an update to the immutable answers, and sets apart a template upgrade that comes with it.
+func (b *builder) compareWithPrevious(scope catalog.Scope, rendered *catalog.Rendered) error {
+	carried, err := b.Template.Upgrade(b.Previous.Version, b.Previous.Inputs)
+	if err != nil {
+		return invalid("", "The resource cannot be edited: %v.", err)
+	}
+	if problems := b.Template.CheckImmutable(carried, scope.Inputs); len(problems) > 0 {
+		return &InvalidError{Fields: problems}
+	}
+	if rendered.Name != b.Previous.Name {
+		return invalid("name", "A resource keeps its name. Request a new one, then delete this one.")
+	}
+	if b.Previous.Version == b.Template.Version {
+		return nil
+	}
+	upgrade := &Upgrade{From: b.Previous.Version, To: b.Template.Version, Inputs: carried}
+	b.proposal.Upgrade = upgrade
+	unedited, upgraded, err := b.renderAnswers(carried, scope.Lifecycle)
+	if _, needsAnswers := errors.AsType[*InvalidError](err); needsAnswers {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	upgrade.Inputs, upgrade.Files, upgrade.Edits = unedited.Inputs, differences(b.written, upgraded.Files), differences(upgraded.Files, rendered.Files)
+	return nil
+}
+
+// claimRecord lets a new resource take only a free name, or the team's own tombstone.
 func (b *builder) claimRecord() error {
-	if b.Action != Create {
+	if !b.Action.Adds() {
 		return nil
 	}
 	existing, err := ReadRecord(b.Tree, b.proposal.Record.Path())
@@ -72,165 +156,37 @@ func (b *builder) claimRecord() error {
 	return nil
 }
 
-// previous is the record that the change replaces, empty if there is none.
-func (b *builder) previous() catalog.Record {
-	if b.proposal.Previous == nil {
-		return catalog.Record{}
-	}
-	return *b.proposal.Previous
-}
-
-func (b *builder) read(path string) (*string, error) {
-	content, exists, err := b.Tree.ReadFile(path)
-	if err != nil || !exists {
-		return nil, err
-	}
-	return &content, nil
-}
-
-func (b *builder) changeFiles() error {
-	for _, owned := range b.previous().Files {
-		old, err := b.read(owned.Path)
-		if err != nil {
-			return err
-		}
-		if old != nil {
-			if err := b.inspect(owned, *old); err != nil {
-				return err
-			}
-		}
-		b.step.Files = append(b.step.Files, gitwriter.FileChange{Path: owned.Path, Old: old})
-	}
-	for _, file := range b.rendered.Files {
-		if i := slices.IndexFunc(b.step.Files, func(c gitwriter.FileChange) bool { return c.Path == file.Path }); i >= 0 {
-			b.step.Files[i].New = &file.Content
-			continue
-		}
-		if old, err := b.read(file.Path); err != nil {
-			return err
-		} else if old != nil {
-			return taken("The repository already has a file at %s. Choose another name.", file.Path)
-		}
-		b.step.Files = append(b.step.Files, gitwriter.FileChange{Path: file.Path, New: &file.Content})
-	}
-	b.step.Files = slices.DeleteFunc(b.step.Files, func(c gitwriter.FileChange) bool { return c.Old == nil && c.New == nil })
-	b.step.Entries = entryEdits(b.previous().Entries, b.rendered.Entries)
-	return nil
-}
-
-// inspect reads what an owned file holds now, which may not be what the portal wrote.
-func (b *builder) inspect(owned catalog.RecordFile, content string) error {
-	if catalog.HashContent(content) != owned.SHA256 {
-		b.proposal.HandEdited = append(b.proposal.HandEdited, owned.Path)
-		b.warn("hand-edit", owned.Path+" was edited outside Countersign, and this change discards that edit.",
-			"Read the diff for what would be lost.")
-	}
-	if extension := path.Ext(owned.Path); extension != ".yaml" && extension != ".yml" {
-		return nil
-	}
-	objects, err := catalog.ParseObjects(owned.Path, content)
-	if err != nil {
-		return invalid("", "Policy cannot read what is in the repository now: %v. Correct the file in git first.", err)
-	}
-	b.before = append(b.before, objects...)
-	return nil
-}
-
-func (b *builder) warn(rule, message, fix string) {
-	b.proposal.Warnings = append(b.proposal.Warnings, policy.Finding{Rule: rule, Message: message, Fix: fix})
-}
-
-// retainData keeps a name reserved for as long as data lives under it in the cloud.
-func (b *builder) retainData() error {
-	previous := b.previous()
-	inUse := func(identity catalog.Identity) bool {
-		return slices.ContainsFunc(b.rendered.Identities, func(i catalog.Identity) bool { return i.Key == identity.Key })
-	}
-	var retained []catalog.Identity
-	for _, identity := range previous.Retained {
-		if inUse(identity) {
-			b.warn("data-exists", identity.Label+" was kept when its manifest was removed, and may still exist.",
-				"If the controller reports that it exists, the platform team must adopt or remove it.")
-		} else {
-			retained = append(retained, identity)
-		}
-	}
-	for _, identity := range previous.Identities {
-		if !identity.HoldsData || inUse(identity) {
-			continue
-		}
-		// The edit may have removed the very setting that keeps the data.
-		if len(b.proposal.HandEdited) > 0 {
-			return invalid("", "%s was edited outside Countersign, so removing %s might destroy its data. Restore the file with an update first.",
-				strings.Join(b.proposal.HandEdited, ", "), identity.Label)
-		}
-		retained = append(retained, identity)
-		b.warn("data-kept", identity.Label+" stays in the cloud with its data, and is no longer managed.",
-			"Its name stays reserved for the team.")
-	}
-	if b.Action == Delete && len(retained) > 0 {
-		b.proposal.Record = &catalog.Record{
-			Format: catalog.RecordFormat, Name: previous.Name, Template: previous.Template, Version: previous.Version,
-			Team: previous.Team, Environment: previous.Environment, Deleted: true,
-		}
-	}
-	if b.proposal.Record != nil {
-		b.proposal.Record.Retained = retained
-	}
-	return nil
-}
-
-func (b *builder) changeRecord() (err error) {
-	change := gitwriter.FileChange{Path: b.proposal.Subject().Path()}
-	if change.Old, err = b.read(change.Path); err != nil {
-		return err
-	}
-	if b.proposal.Record != nil {
-		content, err := b.proposal.Record.Marshal()
-		if err != nil {
-			return err
-		}
-		change.New = &content
-	}
-	b.step.Files = append(b.step.Files, change)
-	return nil
-}
-
-func (b *builder) finish() (err error) {
+func (b *builder) describeToPolicy() {
 	p := b.proposal
-	p.Change = gitwriter.Change{Repository: b.Repository, Branch: b.Branch, Steps: []gitwriter.Step{b.step}}
-	if err := p.Change.Validate(); err != nil {
-		return invalid("", "This change cannot be made: %v.", err)
-	}
-	if p.Files, err = gitwriter.Apply(b.Tree, b.step); err != nil {
-		return err
-	}
-	if len(p.Files) == 0 {
-		return ErrUnchanged
-	}
-	slices.SortStableFunc(p.Files, func(a, b gitwriter.FileDiff) int { return readingOrder(a) - readingOrder(b) })
 	subject := p.Subject()
-	p.Input = policy.Input{
-		Action: string(b.Action), Team: b.Team.Name, Environment: b.Environment.Name, Variables: b.Environment.Variables,
-		Template: subject.Template, TemplateVersion: subject.Version, Name: subject.Name,
-		Inputs: p.Inputs(), PreviousInputs: p.PreviousInputs(),
-		Before: policyObjects(b.before), After: policyObjects(b.rendered.Objects),
+	held := claimsOf(b.owned)
+	p.Claims = slices.DeleteFunc(claimsOf(b.rendered.Files), func(c catalog.Claim) bool { return slices.ContainsFunc(held, clashesWith(c)) })
+	p.Input = Describe(*subject, b.Environment)
+	p.Input.Action, p.Input.PreviousTeam, p.Input.Destroys = string(b.Action), p.PreviousTeam(), p.Destroys
+	p.Input.Inputs, p.Input.PreviousInputs = p.Inputs(), p.PreviousInputs()
+	p.Input.Before, p.Input.After = PolicyObjects(b.before), PolicyObjects(b.rendered.Objects)
+	if b.Action == Delete {
+		p.Input.Lifetime = Describe(*b.Previous, b.Environment).Lifetime
 	}
-	return nil
+	if len(p.Destroys) > 0 {
+		p.Summary += " Destroys " + strings.Join(p.Destroys, " and ") + ", with all its data."
+	}
 }
 
-// readingOrder puts the manifests first, then shared files, then the record.
-func readingOrder(file gitwriter.FileDiff) int {
-	switch {
-	case catalog.IsRecordPath(file.Path):
-		return 2
-	case file.Shared:
-		return 1
+// Describe fills in what a record tells policy.
+func Describe(record catalog.Record, environment catalog.Environment) policy.Input {
+	input := policy.Input{
+		Team: record.Team, Environment: environment.Name, Variables: environment.Variables,
+		Template: record.Template, TemplateVersion: record.Version, Name: record.Name, Inputs: record.Inputs,
 	}
-	return 0
+	if l := record.Lifetime; l != nil {
+		input.Lifetime = &policy.Lifetime{TTL: l.TTL, Seconds: int64(Duration(l).Seconds()), Term: l.Term, OnExpiry: l.OnExpiry}
+	}
+	return input
 }
 
-func policyObjects(objects []catalog.Object) []policy.Object {
+// PolicyObjects gives objects the form that policy takes.
+func PolicyObjects(objects []catalog.Object) []policy.Object {
 	converted := make([]policy.Object, len(objects))
 	for i, object := range objects {
 		converted[i] = policy.Object{Path: object.Path, Body: object.Body}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"countersign/catalog"
 	"countersign/gitwriter"
@@ -17,40 +18,95 @@ type Action string
 
 const (
 	Create Action = "create"
+	// Import adopts a manifest that is in the repository or, if there is none, a resource in the cloud.
+	Import Action = "import"
 	Update Action = "update"
 	Delete Action = "delete"
 )
 
+// Adds reports whether the action brings a new resource into the inventory.
+func (a Action) Adds() bool { return a == Create || a == Import }
+
 // Draft is everything that a proposal depends on.
 type Draft struct {
 	Action Action
-	// Template may be nil for a delete, which needs only the record.
-	Template    *catalog.Template
+	// Template may be nil for a delete or with Reprotect, which need only the record.
+	Template *catalog.Template
+	// Team owns the resource afterwards.
 	Team        catalog.Team
 	Environment catalog.Environment
 	// Inputs holds all the answers, also for an update.
 	Inputs catalog.Answers
+	Terms  Terms
+	// Reprotect makes an update do nothing but put the protection of data back.
+	Reprotect bool
 	// Previous is the record that an update or a delete starts from.
 	Previous   *catalog.Record
 	Repository string
 	Branch     string
 	Tree       gitwriter.Tree
+	// Inventory may be nil, which stands for an empty one.
+	Inventory Inventory
+	// Now tells which exceptions have run out.
+	Now time.Time
 }
+
+// Inventory is what a proposal asks about the rest of its environment.
+type Inventory interface {
+	// Resource finds what an answer refers to. If it cannot be used, problem says why.
+	Resource(catalog.Reference) (resource catalog.Resource, problem string, err error)
+	// Manifests finds the hand-written files that make any of these claims.
+	Manifests([]catalog.Claim) ([]Manifest, error)
+	// Written finds an owned file as the portal wrote it.
+	Written(catalog.RecordFile) (content string, found bool)
+}
+
+// Manifest is a file that the portal did not write, and a name that it uses.
+type Manifest struct{ Repository, Path, Label string }
 
 // Proposal is a rendered change. A revision stores it as JSON.
 type Proposal struct {
 	Summary string `json:"summary"`
 	// Previous and Record are the resource before and after; nil where there is none.
-	Previous *catalog.Record      `json:"previous"`
-	Record   *catalog.Record      `json:"record"`
-	Change   gitwriter.Change     `json:"change"`
-	Files    []gitwriter.FileDiff `json:"files"`
-	// HandEdited lists the owned files that are not as the portal wrote them.
-	HandEdited []string `json:"hand_edited,omitempty"`
+	Previous *catalog.Record  `json:"previous"`
+	Record   *catalog.Record  `json:"record"`
+	Terms    Terms            `json:"terms,omitzero"`
+	Change   gitwriter.Change `json:"change"`
+	// Files is what the whole change does. Steps shows each part of one that has several.
+	Files   []gitwriter.FileDiff `json:"files"`
+	Steps   []Step               `json:"steps,omitempty"`
+	Upgrade *Upgrade             `json:"upgrade,omitempty"`
+	// HandEdits lead from what the portal wrote to what the repository holds. The change discards them.
+	HandEdits []gitwriter.FileDiff `json:"hand_edits,omitempty"`
+	// Destroys labels the stored data that is destroyed.
+	Destroys []string `json:"destroys,omitempty"`
+	// Resources are those that the answers refer to, as they were read.
+	Resources []catalog.Resource `json:"resources,omitempty"`
+	// Claims are the names that the manifests newly use.
+	Claims []catalog.Claim `json:"claims,omitempty"`
+	// Breaks holds the ids of the dependent resources that approvers were told of.
+	Breaks []string `json:"breaks,omitempty"`
 	// Warnings are the portal's own, shown beside the policy's.
 	Warnings []policy.Finding `json:"warnings,omitempty"`
-	// Input lacks what only the caller knows: authors, teams, reason, inventory and time.
+	// Input lacks what only the caller knows: authors, teams, reason, inventory, references and time.
 	Input policy.Input `json:"-"`
+}
+
+// Step is one commit of a change that has several.
+type Step struct {
+	Title string               `json:"title"`
+	Files []gitwriter.FileDiff `json:"files"`
+}
+
+// Upgrade parts an update into what its template's new version does, and what the answers do.
+type Upgrade struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+	// Inputs are the resource's answers in the new version's terms.
+	Inputs catalog.Answers `json:"inputs"`
+	// Files and Edits are both empty if the new version cannot render without new answers.
+	Files []gitwriter.FileDiff `json:"files"`
+	Edits []gitwriter.FileDiff `json:"edits"`
 }
 
 // InvalidError lists what is wrong with a draft.
@@ -83,23 +139,43 @@ func (p *Proposal) Subject() *catalog.Record {
 	return p.Previous
 }
 
-// Inputs are the answers afterwards, and PreviousInputs those before.
-func (p *Proposal) Inputs() catalog.Answers         { return inputsOf(p.Record) }
-func (p *Proposal) PreviousInputs() catalog.Answers { return inputsOf(p.Previous) }
+// Before and After are the resource's records while it is live, or else empty ones.
+func (p *Proposal) Before() catalog.Record { return live(p.Previous) }
+func (p *Proposal) After() catalog.Record  { return live(p.Record) }
 
-func inputsOf(record *catalog.Record) catalog.Answers {
+func live(record *catalog.Record) catalog.Record {
 	if record == nil || record.Deleted {
-		return nil
+		return catalog.Record{}
 	}
-	return record.Inputs
+	return *record
+}
+
+// Inputs are the answers afterwards.
+func (p *Proposal) Inputs() catalog.Answers { return p.After().Inputs }
+
+// PreviousInputs are the answers before, in the same version's terms.
+func (p *Proposal) PreviousInputs() catalog.Answers {
+	if p.Upgrade != nil {
+		return p.Upgrade.Inputs
+	}
+	return p.Before().Inputs
 }
 
 // Outputs are what the requester needs once the change has been applied.
-func (p *Proposal) Outputs() []catalog.Output {
-	if p.Record == nil {
-		return nil
+func (p *Proposal) Outputs() []catalog.Output { return p.After().Outputs }
+
+// PreviousTeam is set only if the resource changes hands.
+func (p *Proposal) PreviousTeam() string {
+	if before := p.Before().Team; before != p.Subject().Team {
+		return before
 	}
-	return p.Record.Outputs
+	return ""
+}
+
+// StartsTerm reports whether a lifetime starts to count when the change lands.
+func (p *Proposal) StartsTerm() bool {
+	before, after := p.Before().Lifetime, p.After().Lifetime
+	return after != nil && (before == nil || before.Term != after.Term)
 }
 
 // ChangedInputs holds the answers that differ from before, with nil for those removed.
@@ -121,7 +197,10 @@ func (p *Proposal) ChangedInputs() catalog.Answers {
 
 // Build checks and renders a draft. What a requester can act on is an *InvalidError.
 func Build(d Draft) (*Proposal, error) {
-	b := builder{Draft: d, proposal: &Proposal{Previous: d.Previous}}
+	if d.Inventory == nil {
+		d.Inventory = Resources(nil)
+	}
+	b := builder{Draft: d, proposal: &Proposal{Previous: d.Previous, Terms: d.Terms}}
 	err := b.build()
 	if unusable(err) {
 		return nil, invalid("", "The repository cannot take this change: %v. Ask the platform team to correct it.", err)

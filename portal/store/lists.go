@@ -31,17 +31,23 @@ func (m Match) apply(query *gorm.DB) *gorm.DB {
 // RequestQuery selects requests.
 type RequestQuery struct {
 	Match
-	State    string
-	Resource string
+	State      string
+	Resource   string
+	Campaign   string
+	Unfinished bool
+	// Risk is the lowest to list.
+	Risk int
 	// Unless Everything is set, a request must belong to one of Teams or name one of Approver.
 	Everything bool
 	Teams      []string
 	Approver   []string
 	// Awaiting keeps the requests that await one of these parties and excuse none of them.
-	Awaiting    []string
-	OldestFirst bool
-	// After is the Seq of the last request already seen.
-	After int64
+	Awaiting []string
+	// ByUrgency lists the riskiest first, and among those the oldest. Otherwise the newest come first.
+	ByUrgency bool
+	// After and AfterRisk are those of the last request already seen.
+	After     int64
+	AfterRisk int
 }
 
 func (q RequestQuery) apply(db *gorm.DB) *gorm.DB {
@@ -52,6 +58,15 @@ func (q RequestQuery) apply(db *gorm.DB) *gorm.DB {
 	}
 	if q.Resource != "" {
 		query = query.Where("resource_id = ?", q.Resource)
+	}
+	if q.Campaign != "" {
+		query = query.Where("campaign_id = ? AND campaign_id <> ''", q.Campaign)
+	}
+	if q.Unfinished {
+		query = query.Where("due_at IS NOT NULL")
+	}
+	if q.Risk > 0 {
+		query = query.Where("risk >= ?", q.Risk)
 	}
 	switch {
 	case q.Everything:
@@ -69,13 +84,16 @@ func (q RequestQuery) apply(db *gorm.DB) *gorm.DB {
 
 // Requests lists up to limit matching requests.
 func (r Reader) Requests(q RequestQuery, limit int) ([]Request, error) {
-	order, beyond := "seq DESC", "seq < ?"
-	if q.OldestFirst {
-		order, beyond = "seq", "seq > ?"
+	query, order := q.apply(r.db), "seq DESC"
+	if q.ByUrgency {
+		order = "risk DESC, seq"
 	}
-	query := q.apply(r.db)
-	if q.After > 0 {
-		query = query.Where(beyond, q.After)
+	switch {
+	case q.After == 0:
+	case q.ByUrgency:
+		query = query.Where("(risk < ? OR (risk = ? AND seq > ?))", q.AfterRisk, q.AfterRisk, q.After)
+	default:
+		query = query.Where("seq < ?", q.After)
 	}
 	return all[Request](query.Order(order).Limit(limit))
 }
@@ -85,28 +103,6 @@ func (r Reader) CountRequests(q RequestQuery) (int, error) {
 	var count int64
 	err := q.apply(r.db).Count(&count).Error
 	return int(count), err
-}
-
-// ResourceQuery selects resources, which come in order of name and id.
-type ResourceQuery struct {
-	Match
-	// Unless Everything is set, a resource must belong to one of Teams.
-	Everything bool
-	Teams      []string
-	// AfterName and AfterID are those of the last resource already seen.
-	AfterName, AfterID string
-}
-
-// Resources lists up to limit matching resources, without tombstones.
-func (r Reader) Resources(q ResourceQuery, limit int) ([]Resource, error) {
-	query := q.apply(r.db).Where("NOT tombstone")
-	if !q.Everything {
-		query = query.Where("team IN ?", q.Teams)
-	}
-	if q.AfterID != "" {
-		query = query.Where("(name, id) > (?, ?)", q.AfterName, q.AfterID)
-	}
-	return all[Resource](query.Order("name, id").Limit(limit))
 }
 
 // byNames runs a query in batches, as both databases limit a statement's parameters.

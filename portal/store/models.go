@@ -7,15 +7,17 @@ type JSON string
 
 // Request is the current state of a request.
 type Request struct {
-	Seq            int64 `gorm:"primaryKey"`
-	ID             string
-	Action         string
-	State          string
-	Repository     string
-	ResourceID     string
-	Template       string
-	Name           string
-	Team           string
+	Seq        int64 `gorm:"primaryKey"`
+	ID         string
+	Action     string
+	State      string
+	Repository string
+	ResourceID string
+	Template   string
+	Name       string
+	Team       string
+	// Owner is the team that has the resource afterwards.
+	Owner          string
 	Environment    string
 	Title          string
 	Authors        JSON
@@ -25,6 +27,15 @@ type Request struct {
 	Decision       JSON
 	PolicyRevision string
 	Seats          JSON
+	// Risk ranks the change's highest risk, from 0 for none.
+	Risk int
+	// Claimant is the reviewer who has said that they will decide, or null.
+	Claimant JSON
+	// Mandate names the earlier approval on whose strength the portal made the request.
+	Mandate string
+	// Shape is equal for the requests of a campaign that change the same lines.
+	CampaignID string
+	Shape      string
 	// Cause says why the request entered its state.
 	Cause string
 	// Obstacle says what keeps its job from going on; Blocked, that a person must remove it.
@@ -37,6 +48,9 @@ type Request struct {
 	IdempotencyHash string
 	CreatedAt       time.Time
 	ActiveAt        time.Time
+	// WaitingSince is when its revision came up for review, and ApprovedAt when it had every approval.
+	WaitingSince *time.Time
+	ApprovedAt   *time.Time
 	// RemindAt is set while approvers are awaited.
 	RemindAt *time.Time
 	// DueAt is when a reminder is due, an approval lapses or the request has been idle too long.
@@ -89,6 +103,8 @@ type Step struct {
 	// TurnAt is set while the step, rebuilt on the target, is next to merge.
 	TurnAt    *time.Time
 	ClearedAt *time.Time
+	// Confirmed says that the landed step has been applied, so that the next may start.
+	Confirmed bool
 }
 
 // Review is a verdict. Ended says why it no longer counts.
@@ -157,31 +173,6 @@ type Event struct {
 	Note           string
 	Previous       string
 	Hash           string
-}
-
-// Repository remembers the commit up to which the inventory is indexed.
-type Repository struct {
-	Name    string `gorm:"primaryKey"`
-	Indexed string
-}
-
-// Resource is a record on a target branch.
-type Resource struct {
-	ID          string
-	Repository  string
-	Path        string
-	Template    string
-	Name        string
-	Team        string
-	Environment string
-	Tombstone   bool
-	Record      JSON
-}
-
-// ResourceName is an identity or a file that a resource holds.
-type ResourceName struct {
-	Name       string `gorm:"primaryKey"`
-	ResourceID string `gorm:"primaryKey"`
 }
 
 // Session is a sign-in. Only its token's hash is kept.

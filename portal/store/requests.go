@@ -14,6 +14,13 @@ func (r Reader) RequestByIdempotencyKey(key string) (Request, error) {
 	return optional[Request](r.db.Where("idempotency_key = ?", key))
 }
 
+// RequestsByID lists those of the requests that exist, oldest first.
+func (r Reader) RequestsByID(ids []string) ([]Request, error) {
+	return byNames(ids, func(batch []string) ([]Request, error) {
+		return all[Request](r.db.Where("id IN ?", batch).Order("seq"))
+	})
+}
+
 // SaveRequest inserts or updates a request.
 func (tx Tx) SaveRequest(request *Request) error { return tx.db.Save(request).Error }
 
@@ -45,7 +52,7 @@ func (r Reader) liveSteps(repository string) *gorm.DB {
 
 // PublishedSteps lists the steps that have an open merge request in the repository.
 func (r Reader) PublishedSteps(repository string) ([]Step, error) {
-	return all[Step](r.liveSteps(repository).Where("steps.mr_url <> ''"))
+	return all[Step](r.liveSteps(repository).Where("steps.mr_url <> '' AND steps.landed = ''"))
 }
 
 // StepsWithTurn lists the steps that became next to merge after a time.
@@ -56,6 +63,11 @@ func (r Reader) StepsWithTurn(repository string, after time.Time) ([]Step, error
 // StandingReviews lists a request's reviews that have not ended, oldest first.
 func (r Reader) StandingReviews(request string) ([]Review, error) {
 	return all[Review](r.db.Where("request_id = ? AND ended = ''", request).Order("id"))
+}
+
+// Reviews lists all the reviews that a request has had, newest first.
+func (r Reader) Reviews(request string) ([]Review, error) {
+	return all[Review](r.db.Where("request_id = ?", request).Order("id DESC"))
 }
 
 // AddReview stores a review and sets its ID.

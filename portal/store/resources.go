@@ -1,52 +1,117 @@
 package store
 
-import "database/sql"
+import (
+	"database/sql"
+	"time"
 
-// Indexed returns the commit up to which a repository is indexed, or "".
-func (r Reader) Indexed(repository string) (string, error) {
-	row, err := optional[Repository](r.db.Where("name = ?", repository))
-	return row.Indexed, err
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
+
+// Resource is a record on a target branch, or what was last known of one that has left it.
+type Resource struct {
+	ID          string
+	Repository  string
+	Path        string
+	Template    string
+	Version     int
+	Name        string
+	Team        string
+	Environment string
+	Removed     bool
+	// CommitSHA last changed the record, at ChangedAt. After a rebuild it may be a later commit, with no time.
+	CommitSHA string `gorm:"column:commit_sha"`
+	ChangedAt *time.Time
+	// Vouched says that an approved request wrote the record; Edited, that a file is not as it says.
+	Vouched   bool
+	Edited    bool
+	TermStart *time.Time
+	ExpiresAt *time.Time
+	// ProtectedAt is when its files last went back to protecting its data.
+	ProtectedAt   *time.Time
+	Status        string
+	StatusMessage string
+	// Synced says that the cluster is known to have CommitSHA's files.
+	Synced bool
+	// Departing lists the objects that must be gone for that.
+	Departing JSON
+	Record    JSON
 }
 
-// SetIndexed records how far a repository is indexed.
-func (tx Tx) SetIndexed(repository, commit string) error {
-	return tx.db.Save(&Repository{Name: repository, Indexed: commit}).Error
-}
-
-// Resource finds a resource or a tombstone.
+// Resource finds a resource, also a removed one.
 func (r Reader) Resource(id string) (Resource, error) { return one[Resource](r.db.Where("id = ?", id)) }
 
-// AddResources indexes resources with the names that they hold.
-func (tx Tx) AddResources(resources []Resource, names []ResourceName) error {
-	if err := insertAll(tx, resources); err != nil {
-		return err
-	}
-	return insertAll(tx, names)
-}
-
-// RemoveResource drops a resource and its names from the index.
-func (tx Tx) RemoveResource(id string) error {
-	return tx.db.Where("id = ?", id).Delete(&Resource{}).Error
-}
-
-// RemoveResources empties a repository's index.
-func (tx Tx) RemoveResources(repository string) error {
-	return tx.db.Where("repository = ?", repository).Delete(&Resource{}).Error
-}
-
-// Holder is a name with the resource that holds it.
-type Holder struct {
-	ResourceName
-	Team      string
-	Tombstone bool
-}
-
-// Holders lists the resources that hold any of the names.
-func (r Reader) Holders(names []string) ([]Holder, error) {
-	return byNames(names, func(batch []string) ([]Holder, error) {
-		return all[Holder](r.db.Table("resource_names").Select("resource_names.*, resources.team, resources.tombstone").
-			Joins("JOIN resources ON resources.id = resource_names.resource_id").Where("resource_names.name IN ?", batch))
+// ResourcesByID lists those of the resources that exist.
+func (r Reader) ResourcesByID(ids []string) ([]Resource, error) {
+	return byNames(ids, func(batch []string) ([]Resource, error) {
+		return all[Resource](r.db.Where("id IN ?", batch).Order("name, id"))
 	})
+}
+
+// SaveResources inserts or updates resources.
+func (tx Tx) SaveResources(resources ...Resource) error {
+	if len(resources) == 0 {
+		return nil
+	}
+	return tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&resources).Error
+}
+
+// ResourceQuery selects resources, which come in order of name and id.
+type ResourceQuery struct {
+	Match
+	// Unless Everything is set, a resource must belong to one of Teams.
+	Everything bool
+	Teams      []string
+	// Removed lists the removed in place of the others, and EvenRemoved beside them.
+	Removed, EvenRemoved bool
+	Status               string
+	Edited               bool
+	// ExpiresBy keeps those that expire by then, unless it is zero.
+	ExpiresBy time.Time
+	// Behind keeps those with a version below their template's here, unless it is nil.
+	Behind map[string]int
+	// AfterName and AfterID are those of the last resource already seen.
+	AfterName, AfterID string
+}
+
+func (q ResourceQuery) apply(db *gorm.DB) *gorm.DB {
+	query := q.Match.apply(db.Model(&Resource{}))
+	if !q.EvenRemoved {
+		query = query.Where("removed = ?", q.Removed)
+	}
+	if !q.Everything {
+		query = query.Where("team IN ?", q.Teams)
+	}
+	if q.Status != "" {
+		query = query.Where("status = ?", q.Status)
+	}
+	if q.Edited {
+		query = query.Where("edited")
+	}
+	if !q.ExpiresBy.IsZero() {
+		query = query.Where("expires_at <= ?", q.ExpiresBy)
+	}
+	if q.Behind != nil {
+		behind := db.Where("1 = 0")
+		for template, version := range q.Behind {
+			behind = behind.Or("template = ? AND version < ?", template, version)
+		}
+		query = query.Where(behind)
+	}
+	if q.AfterID != "" {
+		query = query.Where("(name, id) > (?, ?)", q.AfterName, q.AfterID)
+	}
+	return query
+}
+
+// Resources lists up to limit matching resources.
+func (r Reader) Resources(q ResourceQuery, limit int) ([]Resource, error) {
+	return all[Resource](q.apply(r.db).Order("name, id").Limit(limit))
+}
+
+// ResourceLabels lists all matching resources, with only what names them.
+func (r Reader) ResourceLabels(q ResourceQuery) ([]Resource, error) {
+	return all[Resource](q.apply(r.db).Select("id, template, name, team, environment").Order("name, id"))
 }
 
 // TemplateCount is how many resources come from one template.
@@ -55,14 +120,29 @@ type TemplateCount struct {
 	Count    int
 }
 
+// CountResources counts matching resources by template.
+func (r Reader) CountResources(q ResourceQuery) ([]TemplateCount, error) {
+	return all[TemplateCount](q.apply(r.db).Select("template, COUNT(*) AS count").Group("template").Order("template"))
+}
+
 // Usage counts a team's resources in an environment, but for one. It includes
 // those that are being merged and that the index does not have yet.
 func (r Reader) Usage(team, environment, except string) ([]TemplateCount, error) {
 	return all[TemplateCount](r.db.Raw(`SELECT template, COUNT(*) AS count FROM (
-		SELECT id, template FROM resources WHERE team = @team AND environment = @environment AND NOT tombstone
+		SELECT id, template FROM resources WHERE team = @team AND environment = @environment AND removed = FALSE
 		UNION
 		SELECT requests.resource_id, requests.template FROM steps CROSS JOIN requests
-		WHERE steps.state = @merging AND requests.id = steps.request_id AND requests.team = @team AND requests.environment = @environment
+		WHERE steps.state = @merging AND requests.id = steps.request_id AND requests.owner = @team AND requests.environment = @environment
 	) AS held WHERE id <> @except GROUP BY template`,
 		sql.Named("team", team), sql.Named("environment", environment), sql.Named("merging", StepMerging), sql.Named("except", except)))
+}
+
+// Vouch marks the records that a commit changed as written by an approved request.
+func (tx Tx) Vouch(commit string, ids []string) error {
+	return tx.db.Model(&Resource{}).Where("commit_sha = ? AND id IN ?", commit, ids).Update("vouched", true).Error
+}
+
+// MarkEdited flags a resource whose files are not as its record says.
+func (tx Tx) MarkEdited(id string) error {
+	return tx.db.Model(&Resource{ID: id}).Update("edited", true).Error
 }

@@ -26,21 +26,13 @@ var examples = []struct {
 	{"postgres-user", Teams[1], catalog.Answers{"name": "example-indexer", "database": "products", "access": "read"}},
 }
 
-// files is a tree in memory.
-type files map[string]string
-
-func (f files) ReadFile(path string) (string, bool, error) {
-	content, exists := f[path]
-	return content, exists, nil
-}
-
 // Seed creates a bare repository that holds a few resources.
 func Seed(ctx context.Context, dir string) error {
 	shipped, err := catalog.Load(builtin.FS)
 	if err != nil {
 		return err
 	}
-	tree := files{"README.md": "# Infrastructure\n\nOne folder for each environment, and in it one for each team. Changes come through Countersign.\n"}
+	tree := proposal.Files{"README.md": "# Infrastructure\n\nOne folder for each environment, and in it one for each team. Changes come through Countersign.\n"}
 	for _, example := range examples {
 		template, _ := shipped.Template(example.template)
 		proposed, err := proposal.Build(proposal.Draft{

@@ -1,0 +1,103 @@
+package portal_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"countersign/catalog"
+	"countersign/policy/builtin"
+	"countersign/portal"
+	. "countersign/portal/portaltest"
+)
+
+// useSettings gives the portal a catalog with one small template, at version 1 or 2.
+func useSettings(t *testing.T, w *World, version int) {
+	head, input, extra := "", "size", ""
+	if version == 2 {
+		head, input, extra = "upgrades: [{from: 1, inputs: {replicas: '${{ old.size }}'}}]", "replicas", "  tier: ${{ inputs.replicas > 5 ? 'large' : 'small' }}\n"
+	}
+	templates, err := catalog.Load(fstest.MapFS{
+		"settings/template.yaml": {Data: fmt.Appendf(nil, `title: Settings
+version: %d
+%s
+inputs: {type: object, required: [name], properties: {name: {type: string}, %s: {type: integer, default: 1}}}
+files: [{source: map.yaml, path: '${{ environment.name }}/${{ inputs.name }}.yaml'}]`, version, head, input)},
+		"settings/map.yaml": {Data: []byte("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${{ inputs.name }}\ndata:\n  count: ${{ string(inputs." + input + ") }}\n" +
+			strings.ReplaceAll(extra, "tier: ", "tier: >-\n    "))},
+	})
+	Must(t, err)
+	engine, err := portal.LoadPolicy(builtin.FS, templates.Templates()...)
+	Must(t, err)
+	w.Portal.SetRules(templates, engine)
+}
+
+func TestAnEditShowsItsTemplateUpgradeApart(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	useSettings(t, w, 1)
+	id := w.Land(Dev1, Draft("settings", catalog.Answers{"name": "one", "size": 2})).Resource
+	open := w.Submit(Dev1, Draft("settings", catalog.Answers{"name": "two"}))
+	useSettings(t, w, 2)
+	r := w.Land(Dev1, Edit(id, catalog.Answers{"replicas": 3}))
+	upgrade, edit := r.Upgrade.Files[0].Unified(), r.Upgrade.Edits[0].Unified()
+	if !strings.Contains(upgrade, "+  tier: small") || strings.Contains(upgrade, `"3"`) || !strings.Contains(edit, `+  count: "3"`) || strings.Contains(edit, "+  tier") {
+		t.Errorf("the upgrade is\n%s\nand the edit\n%s", upgrade, edit)
+	}
+	w.Approve(SecOps2, open)
+	if resource := w.Resource(w.Await(open.ID, portal.Merged).Resource); resource.Version != 1 || !resource.Behind {
+		t.Errorf("an open request did not keep its version: %+v", resource.Resource)
+	}
+}
+
+func TestACampaignUpgradesAllAndLikeDiffsAreApprovedTogether(t *testing.T) {
+	t.Parallel()
+	w, ctx := New(t), t.Context()
+	useSettings(t, w, 1)
+	for name, size := range map[string]int{"one": 1, "two": 2, "three": 3, "nine": 9} {
+		w.Land(Dev1, Draft("settings", catalog.Answers{"name": name, "size": size}))
+	}
+	useSettings(t, w, 2)
+	filter := portal.Filter{Template: "settings"}
+	previews, err := w.Portal.PreviewUpgrades(ctx, Admin, filter)
+	if err != nil || len(previews.Items) != 4 || !previews.Items[0].Preview.Valid {
+		t.Fatalf("previews: %+v, %v", previews, err)
+	}
+	_, err = w.Portal.StartCampaign(ctx, SecOps2, filter, 2, "Tiers.")
+	Refused(t, err, portal.Forbidden, "admins")
+	_, err = w.Portal.StartCampaign(ctx, Admin, filter, 1, "Tiers.")
+	Refused(t, err, portal.Conflict, "version 2")
+	campaign, err := w.Portal.StartCampaign(ctx, Admin, filter, 2, "Tiers.")
+	Must(t, err)
+	await := func(state portal.State, count int) {
+		t.Helper()
+		if !Eventually(func() bool {
+			campaign, err = w.Portal.Campaign(ctx, SecOps2, campaign.ID)
+			Must(t, err)
+			return campaign.ByState[state] == count
+		}) {
+			t.Fatalf("never saw %d %s: %+v", count, state, campaign)
+		}
+	}
+	await(portal.Open, 4)
+	await(portal.Open, 4)
+	if len(campaign.Batches) != 2 || len(campaign.Batches[0].Requests) != 3 {
+		t.Fatalf("batches: %+v", campaign.Batches)
+	}
+	var seen []portal.Seen
+	for _, r := range campaign.Batches[0].Requests {
+		seen = append(seen, portal.Seen{Request: r.ID, Digest: r.Digest})
+	}
+	seen[2].Digest = seen[0].Digest
+	outcomes, err := w.Portal.ApproveAll(ctx, SecOps2, seen, "")
+	if err != nil || outcomes[0].Refusal != nil || portal.KindOf(outcomes[2].Refusal) != portal.Conflict {
+		t.Fatalf("outcomes: %v, %v", outcomes, err)
+	}
+	await(portal.Merged, 2)
+	Must(t, w.Portal.StopCampaign(ctx, Admin, campaign.ID))
+	await(portal.Cancelled, 2)
+	if lags, err := w.Portal.Lags(ctx, Dev1); err != nil || fmt.Sprint(lags) != "[{settings 2 2}]" {
+		t.Errorf("still behind: %v, %v", lags, err)
+	}
+}

@@ -1,0 +1,75 @@
+package portal
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/portal/inventory"
+)
+
+// original finds the resource that a new one is copied from, which also gives the draft its template and team.
+func (p *Portal) original(ctx context.Context, a Actor, d *Draft) (*catalog.Record, error) {
+	if d.From == "" {
+		return nil, nil
+	}
+	row, err := visibleResource(p.db.Read(ctx), a, d.From)
+	if KindOf(err) == NotFound {
+		return nil, invalid("from", err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	if d.Template, d.Team = cmp.Or(d.Template, row.Template), cmp.Or(d.Team, row.Team); d.Template != row.Template {
+		return nil, invalid("template", "A copy has the template of its original, "+row.Template+". Leave the template out.")
+	}
+	record, err := inventory.Record(row)
+	if len(record.Inputs) == 0 {
+		record.Inputs = catalog.Answers{"name": record.Name}
+	}
+	return &record, err
+}
+
+// startFrom lays the draft's answers over a record's, in the terms of the template's present version.
+func (s *subject) startFrom(record catalog.Record, d Draft) error {
+	if s.draft.Inputs = d.Inputs; d.Whole {
+		return nil
+	}
+	base, err := s.draft.Template.Upgrade(record.Version, record.Inputs)
+	if err != nil {
+		return invalid("", "Its answers cannot be carried over: "+err.Error()+".")
+	}
+	s.draft.Inputs = s.draft.Template.Merge(base, d.Inputs)
+	return nil
+}
+
+// promoted points ARNs in the old environment's account at the new one's, lest a role in production be given a queue in dev.
+func promoted(record catalog.Record, to catalog.Environment) catalog.Record {
+	from := record.Variables
+	if from["account"] == "" || to.Variables["account"] == "" {
+		return record
+	}
+	var pairs []string
+	if from["region"] != "" && to.Variables["region"] != "" {
+		pairs = []string{":" + from["region"] + ":" + from["account"] + ":", ":" + to.Variables["region"] + ":" + to.Variables["account"] + ":"}
+	}
+	replacer := strings.NewReplacer(append(pairs, ":"+from["account"]+":", ":"+to.Variables["account"]+":")...)
+	replaceIn(map[string]any(record.Inputs), replacer)
+	return record
+}
+
+func replaceIn(answer any, replacer *strings.Replacer) any {
+	switch value := answer.(type) {
+	case string:
+		return replacer.Replace(value)
+	case []any:
+		for i, item := range value {
+			value[i] = replaceIn(item, replacer)
+		}
+	case map[string]any:
+		for key, item := range value {
+			value[key] = replaceIn(item, replacer)
+		}
+	}
+	return answer
+}

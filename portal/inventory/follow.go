@@ -1,0 +1,220 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"countersign/catalog"
+	"countersign/gitwriter"
+	"countersign/portal/proposal"
+	"countersign/portal/store"
+)
+
+// following indexes one commit.
+type following struct {
+	rows
+	tx     store.Tx
+	commit Commit
+	tree   gitwriter.Tree
+	// files may have gained or lost names, and written are those of them that are as the portal wrote them.
+	files, written []string
+}
+
+func (x *Index) follow(ctx context.Context, info gitwriter.CommitInfo) error {
+	paths, err := x.Git.ChangedPaths(info.Parents[0], info.SHA)
+	if err != nil {
+		return err
+	}
+	return x.DB.Write(ctx, func(tx store.Tx) error {
+		f := &following{rows: rows{index: x}, tx: tx, commit: Commit{CommitInfo: info, Paths: paths}, tree: x.Git.Tree(info.SHA), files: slices.Clone(paths)}
+		if err := f.readResources(); err != nil {
+			return err
+		}
+		if err := f.readManifests(); err != nil {
+			return err
+		}
+		if err := cmp.Or(tx.AddToIndex(f.IndexRows), tx.SetIndexed(x.Repository, string(info.SHA))); err != nil {
+			return err
+		}
+		approved, err := x.Observer.Committed(ctx, tx, f.commit)
+		if err != nil || !approved {
+			return err
+		}
+		return tx.Vouch(string(info.SHA), f.ids())
+	})
+}
+
+func (f *following) ids() (ids []string) {
+	for _, resource := range f.Resources {
+		ids = append(ids, resource.ID)
+	}
+	return ids
+}
+
+// readResources takes in the records that changed, and looks again at resources whose files did.
+func (f *following) readResources() error {
+	repository := f.index.Repository
+	holders, err := f.tx.Holders(FileKeys(repository, f.commit.Paths))
+	if err != nil {
+		return err
+	}
+	owners, done := map[string]string{}, map[string]bool{}
+	for _, holder := range holders {
+		owners[holder.Name] = holder.ResourceID
+	}
+	f.commit.Managed = slices.DeleteFunc(slices.Clone(f.commit.Paths), func(path string) bool {
+		return !catalog.IsRecordPath(path) && owners[FileKey(repository, path)] == ""
+	})
+	for _, path := range f.commit.Managed {
+		if catalog.IsRecordPath(path) {
+			done[ResourceID(repository, path)] = true
+			if err := f.readRecord(path); err != nil {
+				return err
+			}
+		}
+	}
+	for _, holder := range holders {
+		if !done[holder.ResourceID] {
+			done[holder.ResourceID] = true
+			if err := f.recheck(holder.ResourceID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// read takes a link or an oversized file for one that is there and cannot be read.
+func (f *following) read(path string) (content string, exists bool, unreadable, err error) {
+	content, exists, err = f.tree.ReadFile(path)
+	if _, bad := errors.AsType[*gitwriter.PathError](err); bad {
+		return "", true, err, nil
+	}
+	return content, exists, nil, err
+}
+
+func (f *following) stored(id string) (store.Resource, catalog.Record, error) {
+	resource, err := f.tx.Resource(id)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Resource{}, catalog.Record{}, nil
+	} else if err != nil {
+		return resource, catalog.Record{}, err
+	}
+	record, err := Record(resource)
+	return resource, record, err
+}
+
+func (f *following) readRecord(path string) error {
+	id := ResourceID(f.index.Repository, path)
+	old, before, err := f.stored(id)
+	if err != nil {
+		return err
+	}
+	content, exists, unreadable, err := f.read(path)
+	if err := cmp.Or(err, f.tx.ClearResource(id)); err != nil {
+		return err
+	}
+	for _, file := range before.Files {
+		f.files = append(f.files, file.Path)
+	}
+	resource, record := old, &catalog.Record{Deleted: true}
+	if exists {
+		if record = f.parse(path, content, unreadable); record == nil {
+			return f.tx.RemoveResource(id)
+		}
+		resource = f.add(*record)
+	} else if old.ID == "" {
+		return nil
+	}
+	resource.CommitSHA, resource.ChangedAt, resource.Vouched, resource.Synced = string(f.commit.SHA), &f.commit.When, false, false
+	resource.Departing = toJSON(slices.DeleteFunc(append([]catalog.ObjectRef{}, before.Objects...), func(o catalog.ObjectRef) bool { return slices.Contains(record.Objects, o) }))
+	if record.Deleted {
+		return f.remove(resource, old, before)
+	}
+	if old.Removed {
+		old, before, resource.Departing = store.Resource{}, catalog.Record{}, "[]"
+	}
+	if lifetime := record.Lifetime; lifetime != nil && before.Lifetime != nil && before.Lifetime.Term == lifetime.Term {
+		startTerm(&resource, lifetime, *old.TermStart)
+	} else if lifetime != nil {
+		startTerm(&resource, lifetime, f.commit.When)
+	}
+	// Alarms that have rung are not set again.
+	rung := Alarms(old, before)
+	f.Alarms = append(f.Alarms, slices.DeleteFunc(Alarms(resource, *record), func(a store.Alarm) bool {
+		return slices.ContainsFunc(rung, func(b store.Alarm) bool { return a.Kind == b.Kind && a.Subject == b.Subject })
+	})...)
+	resource.ProtectedAt = old.ProtectedAt
+	return f.finish(resource, *record, old.Edited || proposal.Unprotected(before))
+}
+
+// remove keeps what the resource last was, for its page and to confirm that it has gone.
+func (f *following) remove(resource, old store.Resource, before catalog.Record) error {
+	resource.Removed, resource.Status, resource.StatusMessage = true, StatusDeleting, ""
+	resource.Edited, resource.TermStart, resource.ExpiresAt = false, nil, nil
+	if old.ID != "" {
+		resource.Record = old.Record
+	}
+	parent, long := f.index.Git.Tree(f.commit.Parents[0]), len(before.Files) > 0
+	for _, file := range before.Files {
+		_, existed, err := parent.ReadFile(file.Path)
+		long = long && !existed && err == nil
+	}
+	if long || old.Status == StatusGone {
+		resource.Status, resource.StatusMessage = StatusGone, "Its files had already been removed."
+	}
+	f.Resources = append(f.Resources, resource)
+	return nil
+}
+
+func (f *following) recheck(id string) error {
+	resource, record, err := f.stored(id)
+	if err != nil || resource.Removed {
+		return err
+	}
+	return f.finish(resource, record, resource.Edited)
+}
+
+// finish compares the files with the record. WasExposed says that its data may have lacked protection until now.
+func (f *following) finish(resource store.Resource, record catalog.Record, wasExposed bool) error {
+	resource.Edited = false
+	for _, file := range record.Files {
+		content, exists, _, err := f.read(file.Path)
+		if err != nil {
+			return err
+		}
+		if exists && catalog.HashContent(content) == file.SHA256 {
+			f.written = append(f.written, file.Path)
+		} else {
+			resource.Edited = true
+		}
+		f.files = append(f.files, file.Path)
+	}
+	if wasExposed {
+		resource.ProtectedAt = &f.commit.When
+	}
+	f.Resources = append(f.Resources, resource)
+	return nil
+}
+
+func (f *following) readManifests() error {
+	var keys []string
+	slices.Sort(f.written)
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(f.files))) {
+		if !catalog.MayClaim(path) {
+			continue
+		}
+		keys = append(keys, exactFileKey(f.index.Repository, path))
+		if _, own := slices.BinarySearch(f.written, path); own {
+			continue
+		}
+		content, _, _, err := f.read(path)
+		if err != nil {
+			return err
+		}
+		f.addManifest(path, content)
+	}
+	return f.tx.RemoveManifests(keys)
+}

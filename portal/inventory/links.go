@@ -1,0 +1,174 @@
+package inventory
+
+import (
+	"slices"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/policy/iam"
+	"countersign/portal/store"
+)
+
+// Tie is a resource at the other end of a link.
+type Tie struct {
+	store.Node
+	// Field is the answer that makes the link, where that is known.
+	Field string
+	// Wildcard says that only a pattern matches it, which does not depend on it.
+	Wildcard bool
+}
+
+// Links lists what a record points at.
+func Links(owner string, record catalog.Record) (links []store.Link) {
+	for _, reference := range record.References {
+		links = append(links, store.Link{Owner: owner, Target: ResourceKey(record.Environment, reference)})
+	}
+	for _, use := range record.Uses {
+		links = append(links, store.Link{Owner: owner, Target: IdentityKey(use.Key)})
+	}
+	for _, target := range granteeKeys(record) {
+		links = append(links, store.Link{Owner: owner, Target: target})
+	}
+	for _, reach := range record.Reaches {
+		links = append(links, store.Link{Owner: owner, Target: fixedStart(reach.Resource), Pattern: text(reach.Resource)})
+	}
+	return links
+}
+
+func granteeKeys(record catalog.Record) (keys []string) {
+	for _, grantee := range record.Grantees {
+		keys = append(keys, key("grantee", record.Environment, grantee))
+	}
+	return keys
+}
+
+// Addresses lists what patterns can reach of a record, data that was kept included.
+func Addresses(owner string, record catalog.Record) (addresses []store.Address) {
+	for _, identity := range slices.Concat(record.Identities, record.Retained) {
+		if identity.Address != "" {
+			addresses = append(addresses, store.Address{Owner: owner, Folded: fixedStart(identity.Address), Address: text(identity.Address)})
+		}
+	}
+	return addresses
+}
+
+// fixedStart is how everything that a pattern matches begins, short enough for an index.
+// It only narrows the search: iam.Reaches decides.
+func fixedStart(pattern string) string {
+	if wildcard := strings.IndexAny(pattern, "*?$\x00"); wildcard >= 0 {
+		pattern = pattern[:wildcard]
+	}
+	return strings.ToValidUTF8(strings.ToLower(pattern[:min(len(pattern), 400)]), "")
+}
+
+// beginnings lists every start of a text, the empty one included.
+func beginnings(text string) []string {
+	starts := []string{text}
+	for i := range text {
+		starts = append(starts, text[:i])
+	}
+	return starts
+}
+
+func onlyMatches(pattern, address string) bool {
+	return !strings.HasPrefix(fixedStart(pattern), fixedStart(address))
+}
+
+// ties gathers owners, and keeps the firmest link to each.
+type ties map[string]Tie
+
+func (t ties) add(owner, field string, wildcard bool) {
+	if earlier, known := t[owner]; !known || (earlier.Wildcard && !wildcard) {
+		t[owner] = Tie{Field: field, Wildcard: wildcard}
+	}
+}
+
+func (t ties) described(r store.Reader, self string) ([]Tie, error) {
+	var owners []string
+	for owner := range t {
+		owners = append(owners, owner)
+	}
+	nodes, err := r.Nodes(owners)
+	var described []Tie
+	for _, node := range nodes {
+		if tie := t[node.Owner]; node.ResourceID != self {
+			tie.Node = node
+			described = append(described, tie)
+		}
+	}
+	return described, err
+}
+
+// Reached lists the resources and requests that a record points at: by a reference, a typed name, an address or a pattern.
+func Reached(r store.Reader, self string, record catalog.Record) ([]Tie, error) {
+	fields, found := map[string]string{}, ties{}
+	var keys, exact, starts []string
+	for _, reference := range record.References {
+		keys = append(keys, ResourceKey(record.Environment, reference))
+	}
+	for _, use := range record.Uses {
+		keys, fields[IdentityKey(use.Key)] = append(keys, IdentityKey(use.Key)), use.Field
+	}
+	holders, err := r.Holders(keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, holder := range holders {
+		found.add(holder.ResourceID, fields[holder.Name], false)
+	}
+	claimants, err := r.Claimants(keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, claimant := range claimants {
+		found.add(claimant.RequestID, fields[claimant.Name], false)
+	}
+	for _, reach := range record.Reaches {
+		start := fixedStart(reach.Resource)
+		if exact = append(exact, beginnings(start)...); len(start) < len(reach.Resource) {
+			starts = append(starts, start)
+		}
+	}
+	addresses, err := r.Addresses(exact, starts)
+	if err != nil {
+		return nil, err
+	}
+	for _, address := range addresses {
+		for _, reach := range record.Reaches {
+			if iam.Reaches(reach.Resource, address.Address) {
+				found.add(address.Owner, "", onlyMatches(reach.Resource, address.Address))
+			}
+		}
+	}
+	return found.described(r, self)
+}
+
+// Reaching lists the resources and requests that point at any of these names or addresses.
+func Reaching(r store.Reader, self string, names []string, addresses []store.Address) ([]Tie, error) {
+	targets, found := slices.Clone(names), ties{}
+	var starts []string
+	for _, address := range addresses {
+		targets, starts = append(targets, beginnings(address.Folded)...), append(starts, address.Folded)
+	}
+	links, err := r.LinksTo(targets, starts)
+	if err != nil {
+		return nil, err
+	}
+	for _, link := range links {
+		if link.Pattern == "" {
+			found.add(link.Owner, "", false)
+			continue
+		}
+		for _, address := range addresses {
+			if iam.Reaches(link.Pattern, address.Address) {
+				found.add(link.Owner, "", onlyMatches(link.Pattern, address.Address))
+			}
+		}
+	}
+	return found.described(r, self)
+}
+
+// SharingGrantees lists the other resources and requests that grant to one of the record's IAM identities.
+func SharingGrantees(r store.Reader, self string, record catalog.Record) ([]Tie, error) {
+	return Reaching(r, self, granteeKeys(record), nil)
+}

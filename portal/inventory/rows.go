@@ -1,0 +1,120 @@
+package inventory
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"countersign/catalog"
+	"countersign/portal/proposal"
+	"countersign/portal/store"
+)
+
+// The statuses that the index itself gives.
+const (
+	StatusUnknown  = "unknown"
+	StatusDeleting = "deleting"
+	StatusGone     = "gone"
+)
+
+// rows gathers what the index derives from one repository's files.
+type rows struct {
+	store.IndexRows
+	index *Index
+}
+
+// parse reports a damaged record and gives nil, so that it hides no other.
+func (r *rows) parse(path, content string, err error) *catalog.Record {
+	var record catalog.Record
+	if err == nil {
+		record, err = catalog.ParseRecord(content)
+	}
+	if err == nil && record.Path() != path {
+		err = fmt.Errorf("it describes %s", record.Path())
+	}
+	if err == nil {
+		return &record
+	}
+	repository := r.index.Repository
+	r.index.Log.Error("a damaged record is left out of the inventory", "repository", repository, "path", path, "error", err)
+	r.Damages = append(r.Damages, store.Damage{ResourceID: ResourceID(repository, path), Repository: repository, Path: text(path), Problem: text(err.Error())})
+	return nil
+}
+
+func text(bytes string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(bytes, "\x00", ""), "?")
+}
+
+// toJSON is for records and their parts, which always marshal.
+func toJSON[T any](value T) store.JSON {
+	data, _ := json.Marshal(value)
+	return store.JSON(data)
+}
+
+// Record reads back the record of an indexed resource.
+func Record(resource store.Resource) (record catalog.Record, err error) {
+	if err := json.Unmarshal([]byte(resource.Record), &record); err != nil {
+		return record, fmt.Errorf("read the stored record of %s: %w", resource.ID, err)
+	}
+	return record, nil
+}
+
+// add derives all but the alarms from a record, and returns the resource's row for the caller to finish and add.
+func (r *rows) add(record catalog.Record) store.Resource {
+	repository := r.index.Repository
+	id := ResourceID(repository, record.Path())
+	for _, name := range Names(repository, &record) {
+		r.Names = append(r.Names, store.ResourceName{Name: name.Key, ResourceID: id})
+	}
+	for _, e := range record.Exceptions {
+		r.Exceptions = append(r.Exceptions, store.Exception{ResourceID: id, Rule: text(e.Rule), LastDay: e.Until, Argument: text(e.Argument)})
+	}
+	r.Links, r.Addresses = append(r.Links, Links(id, record)...), append(r.Addresses, Addresses(id, record)...)
+	resource := store.Resource{
+		ID: id, Repository: repository, Path: record.Path(), Template: record.Template, Version: record.Version, Name: record.Name,
+		Team: record.Team, Environment: record.Environment, Removed: record.Deleted, Status: StatusUnknown, Departing: "[]", Record: toJSON(record),
+	}
+	if record.Deleted || record.Stage == catalog.Retire || record.Stage == catalog.RetireAndDestroy {
+		resource.Status = StatusDeleting
+	}
+	return resource
+}
+
+func (r *rows) addManifest(path, content string) {
+	for _, claim := range catalog.Claims(path, content) {
+		repository := r.index.Repository
+		r.Manifests = append(r.Manifests, store.Manifest{Repository: repository, File: exactFileKey(repository, path), Path: text(path), Name: ClaimKey(claim.Key)})
+	}
+}
+
+func exactFileKey(repository, path string) string { return key("path", repository, path) }
+
+// startTerm counts a lifetime from a time.
+func startTerm(resource *store.Resource, lifetime *catalog.Lifetime, start time.Time) {
+	resource.TermStart, resource.ExpiresAt = &start, new(start.Add(proposal.Duration(lifetime)))
+}
+
+// Alarms lists when a resource will need attention. One that it no longer lists is void.
+func Alarms(resource store.Resource, record catalog.Record) (alarms []store.Alarm) {
+	const week = 7 * 24 * time.Hour
+	if resource.Removed {
+		return nil
+	}
+	add := func(kind store.AlarmKind, subject string, at time.Time) {
+		alarms = append(alarms, store.Alarm{ResourceID: resource.ID, Kind: kind, Subject: subject, At: at.UTC()})
+	}
+	if end := resource.ExpiresAt; end != nil {
+		term := end.UTC().Format(time.RFC3339)
+		add(store.AlarmExpiring, term, end.Add(-min(week, proposal.Duration(record.Lifetime)/4)))
+		add(store.AlarmExpired, term, *end)
+	}
+	for _, exception := range record.Exceptions {
+		add(store.AlarmExceptionEnding, exception.Until+" "+text(exception.Rule), exception.End().Add(-week))
+		add(store.AlarmExceptionEnded, exception.Until+" "+text(exception.Rule), exception.End())
+	}
+	if proposal.Unprotected(record) {
+		add(store.AlarmUnprotected, "", time.Unix(0, 0))
+	}
+	return alarms
+}

@@ -1,0 +1,133 @@
+package proposal
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/gitwriter"
+)
+
+// heldData lists the stored data that a resource manages.
+func heldData(record catalog.Record) []catalog.Identity {
+	return slices.DeleteFunc(slices.Clone(record.Identities), func(i catalog.Identity) bool { return !i.HoldsData || record.Observed })
+}
+
+// DataLabels names the stored data that a resource manages.
+func DataLabels(record catalog.Record) []string { return labels(heldData(record)) }
+
+func labels(identities []catalog.Identity) (labels []string) {
+	for _, identity := range identities {
+		labels = append(labels, identity.Label)
+	}
+	return labels
+}
+
+func (b *builder) inUse(identity catalog.Identity) bool {
+	return slices.ContainsFunc(b.rendered.Identities, func(i catalog.Identity) bool { return i.Key == identity.Key })
+}
+
+// filesAreGone reports whether someone has already removed all the resource's files.
+func (b *builder) filesAreGone() bool { return len(b.owned) == 0 && len(b.previous().Files) > 0 }
+
+// settleData decides what becomes of data that the change lets go of. What is kept keeps its name reserved.
+func (b *builder) settleData() error {
+	p, previous := b.proposal, b.previous()
+	retained := slices.DeleteFunc(slices.Clone(previous.Retained), func(identity catalog.Identity) bool {
+		if b.inUse(identity) && !p.After().Imported {
+			b.warn("data-exists", identity.Label+" was kept when its manifest was removed, and may still exist.", "If it does, import it instead.")
+		}
+		return b.inUse(identity)
+	})
+	dropped := slices.DeleteFunc(heldData(previous), b.inUse)
+	switch list := strings.Join(labels(dropped), " and "); {
+	case b.Terms.Destroy && previous.Observed:
+		return invalid("destroy", "Countersign only observes this resource, so it cannot destroy it. Delete it without that, or manage it first.")
+	case len(dropped) == 0:
+	case b.Terms.Destroy && b.filesAreGone():
+		return invalid("destroy", "Its files are already gone, so nothing can tell the controller to destroy %s. Keep the data, or restore the files with an update first.", list)
+	case b.Terms.Destroy:
+		p.Destroys = labels(dropped)
+		b.warn("data-destroyed", "This destroys "+list+", with all its data.", "It cannot be undone.")
+	case b.Action != Delete:
+		return invalid("destroy", "This edit destroys %s, with all its data. To go ahead, choose to destroy it and type the resource's name.", list)
+	default:
+		retained = append(retained, dropped...)
+		b.warn("data-kept", list+" stays in the cloud with its data, and is no longer managed.", "Its name stays reserved for the team, which can import it again.")
+	}
+	if b.Action == Delete && len(retained) > 0 {
+		p.Record = &catalog.Record{
+			Format: catalog.RecordFormat, Name: previous.Name, Template: previous.Template, Version: previous.Version,
+			Team: previous.Team, Environment: previous.Environment, Deleted: true,
+		}
+	}
+	if p.Record != nil {
+		p.Record.Retained = retained
+	}
+	return nil
+}
+
+// prepare adds the step that a controller must apply before objects go: the one that lifts the
+// protection of data, or puts it back where a hand edit or an earlier request may have lifted it.
+func (b *builder) prepare() error {
+	previous, destroys := b.previous(), len(b.proposal.Destroys) > 0
+	stage := catalog.Lifecycle{Destroy: destroys, Removing: b.Action == Delete}.Stage()
+	guardsData := len(heldData(previous)) > 0 && (b.Action == Delete || b.moves())
+	if b.filesAreGone() || (stage == catalog.Live && !guardsData) {
+		return nil
+	}
+	files, changed, err := b.filesIn(stage)
+	if err != nil || !changed && (!guardsData || len(b.proposal.HandEdits) == 0) {
+		return err
+	}
+	if slices.ContainsFunc(b.proposal.HandEdits, func(edit gitwriter.FileDiff) bool { return edit.Old == nil }) {
+		return invalid("", "Its files were edited outside Countersign, which no longer has what it wrote. Restore them with an update first.")
+	}
+	title := "Put the protection of its data back"
+	switch {
+	case len(previous.Projects) > 0 && b.Action == Delete:
+		title = "Take its resources out of Terraform"
+	case destroys:
+		title = "Allow its data to be destroyed"
+	case !guardsData:
+		title = "Prepare it for removal"
+	}
+	b.states = append(b.states, state{title: title, files: files, entries: previous.Entries, record: new(previous.InStage(stage, files))})
+	return nil
+}
+
+func (b *builder) filesIn(stage catalog.Stage) (files []catalog.File, changed bool, err error) {
+	files, changed, err = b.previous().Prepare(stage, b.written)
+	if errors.Is(err, catalog.ErrEdited) {
+		return nil, false, invalid("", "%v.", err)
+	} else if err != nil {
+		return nil, false, invalid("", "This change cannot be made: %v.", err)
+	}
+	return files, changed, nil
+}
+
+// reprotect undoes the first step of a change that went no further.
+func (b *builder) reprotect() (err error) {
+	previous := b.previous()
+	if b.rendered.Files, _, err = b.filesIn(catalog.Live); err != nil {
+		return err
+	}
+	if b.rendered.Objects, err = Objects(b.rendered.Files...); err != nil {
+		return err
+	}
+	b.rendered.Entries, b.proposal.Record = previous.Entries, new(previous.InStage(catalog.Live, b.rendered.Files))
+	b.proposal.Summary = "Puts back the protection of " + previous.Name + "'s data."
+	return nil
+}
+
+// Unprotected reports whether removing the resource's files would now destroy data that still exists.
+func Unprotected(record catalog.Record) bool {
+	return record.Stage == catalog.Unprotect || (record.Stage == catalog.RetireAndDestroy && len(record.Projects) == 0)
+}
+
+// KeepsData reports whether the first step removes objects and relies on their protection.
+func (p *Proposal) KeepsData() bool {
+	removes := p.After().Name == "" || p.PreviousTeam() != ""
+	return removes && len(p.Destroys) == 0 && len(heldData(p.Before())) > 0
+}

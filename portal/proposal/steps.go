@@ -1,0 +1,140 @@
+package proposal
+
+import (
+	"slices"
+
+	"countersign/catalog"
+	"countersign/gitwriter"
+)
+
+// state is what the repository holds of a resource.
+type state struct {
+	// title says what the step that leads here does.
+	title   string
+	files   []catalog.File
+	entries []catalog.Entry
+	record  *catalog.Record
+}
+
+// plan turns the states that the resource passes through into the change's steps.
+func (b *builder) plan() (err error) {
+	p := b.proposal
+	first := state{files: b.owned, entries: b.previous().Entries}
+	last := state{title: "Write the new files", files: b.rendered.Files, entries: b.rendered.Entries, record: p.Record}
+	if b.Action == Delete {
+		last.title = "Remove the files"
+	}
+	if err := b.checkPathsAreFree(append(slices.Clone(b.states), last)); err != nil {
+		return err
+	}
+	var record *string
+	if content, exists, err := b.Tree.ReadFile(p.Subject().Path()); err != nil {
+		return err
+	} else if exists {
+		record = &content
+	}
+	whole, err := b.step(first, last, record)
+	if err != nil {
+		return err
+	}
+	if p.Files, err = gitwriter.Apply(b.Tree, whole); err != nil {
+		return err
+	}
+	if len(inReadingOrder(p.Files)) == 0 {
+		return ErrUnchanged
+	}
+	p.Change = gitwriter.Change{Repository: b.Repository, Branch: b.Branch, Steps: []gitwriter.Step{whole}}
+	if len(b.states) > 0 {
+		if err := b.planSteps(first, append(b.states, last), record); err != nil {
+			return err
+		}
+	}
+	if err := p.Change.Validate(); err != nil {
+		return invalid("", "This change cannot be made: %v.", err)
+	}
+	return nil
+}
+
+func (b *builder) planSteps(from state, states []state, record *string) error {
+	p, tree := b.proposal, overlay{base: b.Tree, changed: map[string]*string{}}
+	p.Change.Steps = nil
+	for _, to := range states {
+		step, err := b.step(from, to, record)
+		if err != nil {
+			return err
+		}
+		files, err := gitwriter.Apply(tree, step)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			tree.changed[file.Path] = file.New
+		}
+		p.Change.Steps, p.Steps = append(p.Change.Steps, step), append(p.Steps, Step{Title: to.title, Files: inReadingOrder(files)})
+		from, record = to, step.Files[len(step.Files)-1].New
+	}
+	return nil
+}
+
+// step leads from one state to the next. It names unchanged files too, so that it is outdated
+// if they change. Its last file is the record.
+func (b *builder) step(from, to state, oldRecord *string) (gitwriter.Step, error) {
+	step := gitwriter.Step{Entries: entryEdits(from.entries, to.entries)}
+	for _, file := range from.files {
+		step.Files = append(step.Files, gitwriter.FileChange{Path: file.Path, Old: &file.Content})
+	}
+	for _, file := range to.files {
+		if i := indexOfFile(from.files, file.Path); i >= 0 {
+			step.Files[i].New = &file.Content
+		} else {
+			step.Files = append(step.Files, gitwriter.FileChange{Path: file.Path, New: &file.Content})
+		}
+	}
+	record := gitwriter.FileChange{Path: b.proposal.Subject().Path(), Old: oldRecord}
+	if to.record != nil {
+		content, err := to.record.Marshal()
+		if err != nil {
+			return step, invalid("", "This change cannot be made: %v.", err)
+		}
+		record.New = &content
+	}
+	step.Files = append(step.Files, record)
+	return step, nil
+}
+
+func indexOfFile(files []catalog.File, path string) int {
+	return slices.IndexFunc(files, func(f catalog.File) bool { return f.Path == path })
+}
+
+func (b *builder) checkPathsAreFree(states []state) error {
+	for _, s := range states {
+		for _, file := range s.files {
+			if indexOfFile(b.owned, file.Path) >= 0 {
+				continue
+			}
+			if _, exists, err := b.Tree.ReadFile(file.Path); err != nil {
+				return err
+			} else if exists {
+				return taken("The repository already has a file at %s. Choose another name, or import it.", file.Path)
+			}
+		}
+	}
+	return nil
+}
+
+// overlay is a tree after earlier steps.
+type overlay struct {
+	base    gitwriter.Tree
+	changed map[string]*string
+}
+
+func (o overlay) ReadFile(path string) (string, bool, error) {
+	switch content, changed := o.changed[path]; {
+	case !changed:
+		return o.base.ReadFile(path)
+	case content == nil:
+		return "", false, nil
+	default:
+		return *content, true, nil
+	}
+}

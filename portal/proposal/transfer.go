@@ -1,0 +1,37 @@
+package proposal
+
+import (
+	"slices"
+
+	"countersign/catalog"
+)
+
+func (b *builder) transfers() bool { return b.Action == Update && b.Previous.Team != b.Team.Name }
+
+// moves reports whether a transfer replaces objects, as it does when they change namespace.
+func (b *builder) moves() bool {
+	return b.transfers() && slices.ContainsFunc(b.Previous.Objects, func(o catalog.ObjectRef) bool { return !slices.Contains(b.rendered.Watch, o) })
+}
+
+// vacate removes the old objects in a step of their own. Applied together with the
+// new ones, their deletion could take with it the cloud resource that those have just made.
+func (b *builder) vacate() error {
+	previous := b.previous()
+	for _, project := range previous.Projects {
+		if b.Action == Update && !slices.ContainsFunc(b.rendered.Projects, func(p catalog.Project) bool { return p.Dir == project.Dir }) {
+			return invalid("", "This would move the Terraform project in %s, and leave its state behind. Request a new resource, then delete this one.", project.Dir)
+		}
+	}
+	if !b.moves() {
+		return nil
+	}
+	if len(heldData(previous)) > 0 && (!b.Template.Importable || len(b.proposal.Destroys) > 0) {
+		return invalid("team", "Its template cannot hand existing data to another team. Request a new resource for that team, then delete this one.")
+	}
+	previous.Files, previous.Entries, previous.Objects, previous.Variants = nil, nil, nil, nil
+	previous.Stage, previous.Imported, previous.Adopted = catalog.Live, b.proposal.Record.Imported, ""
+	b.states = append(b.states, state{title: "Remove it from team " + previous.Team, record: &previous})
+	b.warn("transfer", "Its objects are removed, and made again for team "+b.Team.Name+". Data stays; roles and logins stop working in between.",
+		"Plan for the pause.")
+	return nil
+}

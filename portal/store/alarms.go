@@ -1,0 +1,43 @@
+package store
+
+import (
+	"time"
+
+	"gorm.io/gorm/clause"
+)
+
+// AlarmKind says what falls due.
+type AlarmKind string
+
+const (
+	AlarmExpiring AlarmKind = "expiring"
+	AlarmExpired  AlarmKind = "expired"
+	// AlarmUnprotected rings while a resource's data lacks its protection.
+	AlarmUnprotected     AlarmKind = "unprotected"
+	AlarmExceptionEnding AlarmKind = "exception_ending"
+	AlarmExceptionEnded  AlarmKind = "exception_ended"
+)
+
+// Alarm is a time at which a resource needs the portal's attention.
+type Alarm struct {
+	ResourceID string    `gorm:"primaryKey"`
+	Kind       AlarmKind `gorm:"primaryKey"`
+	// Subject tells one term or exception from the next.
+	Subject string `gorm:"primaryKey"`
+	At      time.Time
+}
+
+// DueAlarms lists up to limit alarms whose time has come.
+func (r Reader) DueAlarms(now time.Time, limit int) ([]Alarm, error) {
+	return all[Alarm](r.db.Where("at <= ?", now).Order("at").Limit(limit))
+}
+
+// SetAlarm sets an alarm, or moves it.
+func (tx Tx) SetAlarm(alarm Alarm) error {
+	return tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&alarm).Error
+}
+
+// RemoveAlarm ends an alarm.
+func (tx Tx) RemoveAlarm(alarm Alarm) error {
+	return tx.db.Where("resource_id = ? AND kind = ? AND subject = ?", alarm.ResourceID, alarm.Kind, alarm.Subject).Delete(&Alarm{}).Error
+}

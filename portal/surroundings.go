@@ -1,0 +1,80 @@
+package portal
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"countersign/catalog"
+	"countersign/gitwriter"
+	"countersign/portal/inventory"
+	"countersign/portal/proposal"
+	"countersign/portal/store"
+)
+
+// surroundings answers a proposal's questions from the index and from git.
+type surroundings struct {
+	reader            store.Reader
+	portal            *Portal
+	repo              *repository
+	team, environment string
+}
+
+func (s surroundings) Resource(reference catalog.Reference) (catalog.Resource, string, error) {
+	found, err := findReferent(s.reader, s.team, s.environment, reference)
+	return found.Resource, found.problem, err
+}
+
+func (s surroundings) Manifests(claims []catalog.Claim) ([]proposal.Manifest, error) {
+	return s.portal.manifests(s.reader, s.environment, claims)
+}
+
+func (s surroundings) Written(file catalog.RecordFile) (string, bool) {
+	content, _ := lastWritten(s.repo.Git, file)
+	return content, content != ""
+}
+
+// lastWritten walks back to a file as the portal wrote it, and names the commit that then changed it.
+func lastWritten(git *gitwriter.Repository, file catalog.RecordFile) (content string, editedIn gitwriter.CommitInfo) {
+	for commit, err := range git.History(git.Head()) {
+		if err != nil {
+			break
+		}
+		if content, _, _ := git.Tree(commit.SHA).ReadFile(file.Path); catalog.HashContent(content) == file.SHA256 {
+			return content, editedIn
+		}
+		editedIn = commit
+	}
+	return "", gitwriter.CommitInfo{}
+}
+
+// manifests finds the hand-written files that use any of these names in an environment.
+func (p *Portal) manifests(r store.Reader, environment string, claims []catalog.Claim) (found []proposal.Manifest, err error) {
+	byKey := map[string]catalog.Claim{}
+	var keys []string
+	for _, claim := range claims {
+		for _, key := range []string{claim.Key, claim.Unscoped} {
+			if key != "" {
+				keys, byKey[inventory.ClaimKey(key)] = append(keys, inventory.ClaimKey(key)), claim
+			}
+		}
+	}
+	rows, err := r.Manifests(keys)
+	for _, row := range rows {
+		if claim := byKey[row.Name]; claim.Global || p.mayBeFor(row, environment) {
+			found = append(found, proposal.Manifest{Repository: row.Repository, Path: row.Path, Label: capitalised(claim.Label)})
+		}
+	}
+	return found, err
+}
+
+// mayBeFor rules a file out only if its repository or its folders show that it is for other environments.
+func (p *Portal) mayBeFor(manifest store.Manifest, environment string) bool {
+	if repo, err := p.repository(manifest.Repository); err == nil && !allows(repo.Environments, environment) {
+		return false
+	}
+	folders := manifest.Path[:strings.LastIndex(manifest.Path, "/")+1]
+	words := "-" + strings.Join(strings.FieldsFunc(strings.ToLower(folders), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-") + "-"
+	named := func(name string) bool { return strings.Contains(words, "-"+name+"-") }
+	return named(environment) || !slices.ContainsFunc(p.Environments(), named)
+}
