@@ -157,7 +157,7 @@ func auditFilters(p AuditPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = auditField(p, "actor", "Actor", "text", "Whole name, or id").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = auditField(p, "actor", "Actor", "text", "Full name or id").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

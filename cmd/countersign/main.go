@@ -29,6 +29,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(newLoginCommand(), newLogoutCommand(), newWhoamiCommand(), newRequestCommand(), newReviewCommand(), newExitCodesTopic())
+	root.AddCommand(newAuditCommand())
 	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand()))
 	root.AddCommand(newServeCommand(), newDoctorCommand())
 	return root

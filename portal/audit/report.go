@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -97,6 +99,14 @@ func (r *Report) WriteText(w io.Writer) error {
 		line("Head:     %s", r.Head)
 		line("Branch:   %s at %s", r.Branch, r.Tip.Short())
 		line("Commits:  %d exactly as approved", len(r.Verified))
+		automatic := map[string]int{}
+		for _, merge := range r.Verified {
+			automatic[merge.Automatic]++
+		}
+		delete(automatic, "")
+		for _, rule := range slices.Sorted(maps.Keys(automatic)) {
+			line("          %d of them with no person's approval: %s", automatic[rule], rule)
+		}
 	}
 	for _, section := range []struct {
 		title    string

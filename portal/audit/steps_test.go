@@ -55,7 +55,9 @@ func TestStepsMustLandInOrder(t *testing.T) {
 		t.Errorf("the merges are %+v", merges)
 	}
 	exported, remote = invent(t, 1, 1, 0)
-	verify(t, exported, remote.Path, "", audit.Failed, "had landed before")
+	verify(t, exported, remote.Path, "", audit.Failed, "not step 1 of 2")
+	exported, remote = invent(t, 1, 1)
+	verify(t, exported, remote.Path, "", audit.Failed, "not step 1 of 2")
 }
 
 func BenchmarkVerify(b *testing.B) {

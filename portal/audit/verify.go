@@ -130,8 +130,7 @@ func (v *verifier) checkCommit(c commit) error {
 	_, bypassed := v.bypassed[c.sha]
 	if landed == nil && (bypassed || (!c.mainline && cited == nil)) {
 		// A bypass, or a request's branch behind its merge commit, claims only to be the change.
-		_, _, err := v.findStep(c, 0)
-		return err
+		return v.checkAnyStep(c)
 	}
 	if landed == nil {
 		// The export may have been made between the clearance and the merge.
@@ -167,12 +166,10 @@ func (v *verifier) checkMerge(c commit, landed *landing, cited *clearance) error
 	if landed.request != c.request || landed.digest != c.digest {
 		return flawed("Its trailers name another request or digest than the chain records for it.")
 	}
-	key := [2]string{c.request, c.digest}
-	step, steps, err := v.findStep(c, v.nextStep[key])
+	step, steps, err := v.checkStep(c)
 	if err != nil {
 		return err
 	}
-	v.nextStep[key] = step + 1
 	// Git vouches for the clearance that is cited, and perhaps not for a later one.
 	basis := landed.approval
 	if cited != nil {
@@ -186,26 +183,41 @@ func (v *verifier) checkMerge(c commit, landed *landing, cited *clearance) error
 		v.report.note("Commit %s of %s is as approved, but someone merged it before the portal's last policy check.", c.sha.Short(), c.request)
 	}
 	v.report.Verified = append(v.report.Verified, Merge{
-		Commit: c.sha, Request: c.request, Digest: c.digest, Step: step + 1, Steps: steps,
+		Commit: c.sha, Request: c.request, Digest: c.digest, Step: step, Steps: steps,
 		Approvers: basis.approvers, Automatic: basis.automatic, Early: early,
 	})
 	return nil
 }
 
-// findStep says which step of its digest's change a commit is, from a given one on.
-func (v *verifier) findStep(c commit, from int) (step, count int, err error) {
+// checkStep holds a commit against the next step of its digest's change, and counts that as landed.
+func (v *verifier) checkStep(c commit) (step, count int, err error) {
 	steps, err := v.changes.steps(c.digest)
 	if err != nil {
 		return 0, 0, err
 	}
-	var reason string
-	for step = from; step < len(steps); step++ {
-		err := v.repo.Verify(c.sha, steps[step])
-		mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
-		if !differs {
-			return step, len(steps), err
-		}
-		reason = cmp.Or(reason, mismatch.Reason)
+	key := [2]string{c.request, c.digest}
+	if step = v.nextStep[key]; step >= len(steps) {
+		return 0, 0, flawed("All of the change with the digest %.12s had landed before it.", c.digest)
 	}
-	return 0, 0, flawed("It is not the change with the digest %.12s: %s.", c.digest, cmp.Or(reason, "all of that change had landed before"))
+	v.nextStep[key]++
+	return step + 1, len(steps), v.compare(c, steps, step)
+}
+
+// checkAnyStep is for a commit that claims to be the change, but not to be its approved merge.
+func (v *verifier) checkAnyStep(c commit) error {
+	steps, err := v.changes.steps(c.digest)
+	for step := range slices.Backward(steps) {
+		if err = v.compare(c, steps, step); !errors.As(err, new(flawError)) {
+			break
+		}
+	}
+	return err
+}
+
+func (v *verifier) compare(c commit, steps []gitwriter.Step, step int) error {
+	err := v.repo.Verify(c.sha, steps[step])
+	if mismatch, differs := errors.AsType[*gitwriter.MismatchError](err); differs {
+		return flawed("It is not step %d of %d of the change with the digest %.12s: %s.", step+1, len(steps), c.digest, mismatch.Reason)
+	}
+	return err
 }

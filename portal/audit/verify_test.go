@@ -40,7 +40,7 @@ func TestEveryWayOfMergingVerifies(t *testing.T) {
 	Must(t, err)
 	landed = append(landed, w.Await(w.Approve(SecOps1, revised).ID, portal.Merged).Landed)
 
-	report := verify(t, export(t, w, ""), w.Remote.Path, "", audit.Verified, "5 exactly as approved")
+	report := verify(t, export(t, w, ""), w.Remote.Path, "", audit.Verified, "5 exactly as approved", "1 of them with no person's approval: scratch")
 	var got []string
 	for i, merge := range report.Verified {
 		got = append(got, fmt.Sprint(merge.Commit == landed[i], merge.Approvers, merge.Automatic))

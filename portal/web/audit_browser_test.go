@@ -25,6 +25,7 @@ func TestTheAuditPageInABrowser(t *testing.T) {
 	w.Remote.Git("update-ref", "refs/heads/main", string(w.Remote.Head(bypass.MergeRequest.Branch)))
 	w.Await(bypass.ID, portal.Merged)
 
+	gin.SetMode(gin.ReleaseMode)
 	accounts, router := auth.NewAccounts(w.Portal, portaltest.Actors), gin.New()
 	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
 	site := httptest.NewServer(router)

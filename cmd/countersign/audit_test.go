@@ -1,0 +1,82 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"countersign/gitwriter/gittest"
+	"countersign/portal"
+	"countersign/portal/api"
+	"countersign/portal/audit"
+	. "countersign/portal/portaltest"
+)
+
+func TestAnAuditorExportsAndVerifies(t *testing.T) {
+	t.Parallel()
+	data, dir := t.TempDir(), t.TempDir()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", data)
+	r, err := callAPI[api.Request](t, demo.URL, "demo-dev1", "POST /requests", queueDraft("orders"))
+	Must(t, err)
+	_, err = callAPI[api.Request](t, demo.URL, "demo-secops2", "POST /requests/"+r.ID+"/reviews", approvalOf(r.Digest))
+	Must(t, err)
+	if !Eventually(func() bool {
+		now, _ := callAPI[api.Request](t, demo.URL, "demo-dev1", "GET /requests/"+r.ID, "")
+		return now.State == portal.Merged
+	}) {
+		t.Fatal("the request never merged")
+	}
+
+	export, sheet, clone := filepath.Join(dir, "audit.jsonl"), filepath.Join(dir, "approvals.CSV"), filepath.Join(dir, "clone")
+	secops := shellOf(t, demo.URL, "secops2")
+	secops.begin("audit", "export", "--out", export).ends(exitOK)
+	secops.begin("audit", "export", "--out", sheet, "--kind", "approved").ends(exitOK)
+	rows, err := os.ReadFile(sheet)
+	Must(t, err)
+	Contains(t, string(rows), ",approved,secops2,", "This file lists 1 of")
+	secops.begin("audit", "export", "--team", "payments").ends(exitInvalid, "whole chain")
+	shellOf(t, demo.URL, "dev1").begin("audit", "export").ends(exitNotAllowed, "Only SecOps and admins")
+	whole := secops.begin("audit", "export").ends(exitOK)
+	demo.Kill()
+
+	remote := gittest.At(t, filepath.Join(data, "infra.git"))
+	remote.Git("clone", "--quiet", ".", clone)
+	auditor := shell{t: t, env: []string{"PATH=" + os.Getenv("PATH"), "GIT_DIR=" + dir}}
+	verify := func(args ...string) *running { return auditor.begin(append([]string{"audit", "verify"}, args...)...) }
+	t.Log(verify(export, "--repository", clone).ends(exitOK, "VERIFIED", "1 exactly as approved", "example-invoices.record"))
+	var report audit.Report
+	Must(t, json.Unmarshal([]byte(verify(export, "--repository", remote.Path, "--json").ends(exitOK)), &report))
+	if report.Result != audit.Verified || report.Verified[0].Digest != r.Digest {
+		t.Errorf("the report is %+v", report)
+	}
+	verify(export, "--repository", clone, "--branch", "main^").ends(exitIncomplete, "INCOMPLETE", r.ID)
+	verify(sheet, "--repository", clone).ends(exitUsage, "CSV cannot be verified")
+	verify("missing.jsonl", "--repository", clone).ends(exitUsage, "missing.jsonl")
+	verify(export).ends(exitUsage, "--repository")
+	Must(t, os.WriteFile(export, []byte(strings.Replace(whole, `"actor_name":"secops2"`, `"actor_name":"secops1"`, 1)), 0o600))
+	verify(export, "--repository", clone).ends(exitFailed, "FAILED", "was altered")
+}
+
+func TestAnExportThatEndsEarlyReplacesNothing(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/jsonl")
+		_, _ = io.WriteString(w, `{"type":"header","format":"countersign-audit","version":1}`+"\n")
+	}))
+	defer proxy.Close()
+	dir := t.TempDir()
+	out := filepath.Join(dir, "audit.jsonl")
+	Must(t, os.WriteFile(out, []byte("earlier"), 0o600))
+	secops := shellOf(t, proxy.URL, "secops2")
+	secops.begin("audit", "export", "--out", out).ends(exitFailed, "cut off", "was not written")
+	secops.begin("audit", "export").ends(exitFailed, "cut off")
+	kept, err := os.ReadFile(out)
+	if files, _ := os.ReadDir(dir); err != nil || string(kept) != "earlier" || len(files) != 1 {
+		t.Errorf("the folder holds %v, and the file %q: %v", files, kept, err)
+	}
+}
