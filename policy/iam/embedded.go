@@ -15,7 +15,10 @@ import (
 	"countersign/policy/manifest"
 )
 
-var awsManagedPolicy = regexp.MustCompile(`^arn:aws[a-z-]*:iam::aws:policy/\S+$`)
+var (
+	awsManagedPolicy = regexp.MustCompile(`^arn:aws[a-z-]*:iam::aws:policy/\S+$`)
+	looksLikePolicy  = regexp.MustCompile(`(?s)\bStatement["']?\s*:.*\bEffect["']?\s*:`)
+)
 
 // search finds the policies in values whose meaning is not known, such as a
 // module's variables or a chart's values. The source's name is the path to the value.
@@ -29,6 +32,13 @@ func (c *contents) search(source Source, value any) {
 			source.Name = fmt.Sprintf("%s[%s]", parent, cmp.Or(manifest.Referenced(item), fmt.Sprint(i)))
 			c.search(source, item)
 		}
+	case map[any]any:
+		// YAML gives this where a key is a number.
+		byName := map[string]any{}
+		for key, item := range value {
+			byName[fmt.Sprint(key)] = item
+		}
+		c.search(source, byName)
 	case map[string]any:
 		if use, ok := typeOf(value); ok {
 			c.readEmbedded(source, use, asJSON(value))
@@ -69,6 +79,9 @@ func (c *contents) searchText(source Source, text string) {
 		if _, stillText := parsed.(string); !stillText {
 			c.search(source, parsed)
 		}
+	case looksLikePolicy.MatchString(text):
+		// Helm is more lenient than this reader, for one about duplicate keys.
+		c.problems = append(c.problems, Problem{source.whole(), "This seems to hold an IAM policy, but is not valid YAML or JSON.", "Correct it, and give each key only once."})
 	}
 }
 

@@ -24,6 +24,7 @@ func TestPoliciesAreFoundWhereverTheyStand(t *testing.T) {
 		"inside other JSON":    values(spec{"policies": string(nested)}),
 		"module variable":      object("infra.contrib.fluxcd.io", "Terraform", spec{"vars": []any{spec{"name": "policy", "value": document}}}),
 		"Argo CD's YAML":       object("argoproj.io", "Application", spec{"source": spec{"helm": spec{"values": yaml}}}),
+		"beside a number":      values(spec{"values": yaml + "80: http"}),
 		"another AWS resource": object("sagemaker.services.k8s.aws", "Thing", spec{"executionPolicy": document}),
 		"in a list":            values(spec{"apiVersion": "v1", "kind": "List", "items": []any{inline(document)[0].Body}}),
 	} {
@@ -33,8 +34,10 @@ func TestPoliciesAreFoundWhereverTheyStand(t *testing.T) {
 		"Whoever has worker.policy of values.yaml can now use or change the queue orders (sqs:SendMessage).")
 	wantRisks(t, nil, values(spec{"trust": policy(`"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": "*"`)}), "wildcard_principal")
 	wantRisks(t, nil, values(spec{"attach": []any{"arn:aws:iam::aws:policy/AdministratorAccess"}}), "admin_policy")
-	if problems := analyze(nil, values(spec{"policy": document + ","})).Problems; len(problems) != 1 {
-		t.Errorf("a broken policy gives the problems %v", problems)
+	for _, broken := range []string{document + ",", "iam: none\n" + yaml} {
+		if problems := analyze(nil, values(spec{"policy": broken})).Problems; len(problems) != 1 {
+			t.Errorf("%s gives the problems %v", broken, problems)
+		}
 	}
 }
 
