@@ -149,7 +149,7 @@ func (a *api) mergeError(err error) error {
 		return forge.ErrBaseMoved
 	case answer.Says("is behind"):
 		a.refusedBehind.Store(true)
-	case answer.Says("pushrejected", "not allowed", "allowed merge style", "requested changes", "review requests", "protected files", "wont sign"):
+	case answer.Says("pushrejected", "not allowed to", "allowed merge style", "requested changes", "review requests", "protected files", "wont sign"):
 		return &gitwriter.RefusedError{Reason: answer.Message}
 	}
 	return hosted.NotReady(answer.Message)

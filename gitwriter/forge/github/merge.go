@@ -147,7 +147,7 @@ func mergeError(err error) error {
 		return err
 	case answer.Says("base branch was modified"):
 		return forge.ErrBaseMoved
-	case !answer.Says("status check") && answer.Says("not allowed", "not authorized", "merge queue", "review", "signed", "rule violations"):
+	case !answer.Says("status check") && answer.Says("are not allowed", "not authorized", "merge queue", "review", "signed", "rule violations"):
 		return &gitwriter.RefusedError{Reason: answer.Message}
 	default:
 		return hosted.NotReady(answer.Message)

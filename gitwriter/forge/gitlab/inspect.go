@@ -24,10 +24,9 @@ func (a *api) Inspect(ctx context.Context, login string, report *hosted.Report) 
 	if err := a.inspectToken(ctx, report); err != nil {
 		return err
 	}
-	if err := a.inspectProtection(ctx, login, report); err != nil {
+	if err := a.inspectProtection(ctx, project, login, report); err != nil {
 		return err
 	}
-	report.Status(project.OnlyAllowMergeIfPipelineSucceeds, "Under Settings > Merge requests, turn on Pipelines must succeed.")
 	switch {
 	case project.MergeRequestsAccessLevel == sdk.DisabledAccessControl:
 		report.Problem(forge.CheckMerging, "The project has merge requests turned off.", "Turn them on under Settings > General.")
@@ -59,7 +58,7 @@ func (a *api) inspectToken(ctx context.Context, report *hosted.Report) error {
 	return nil
 }
 
-func (a *api) inspectProtection(ctx context.Context, login string, report *hosted.Report) error {
+func (a *api) inspectProtection(ctx context.Context, project *sdk.Project, login string, report *hosted.Report) error {
 	rules, err := pages(func(page sdk.ListOptions) ([]*sdk.ProtectedBranch, *sdk.Response, error) {
 		return a.client.ProtectedBranches.ListProtectedBranches(a.project, &sdk.ListProtectedBranchesOptions{ListOptions: page}, sdk.WithContext(ctx))
 	})
@@ -78,6 +77,7 @@ func (a *api) inspectProtection(ctx context.Context, login string, report *hoste
 	if !report.Protection(len(rules) > 0, branchRules+"let Maintainers merge and no one push.") {
 		return nil
 	}
+	report.Status(project.OnlyAllowMergeIfPipelineSucceeds, "Under Settings > Merge requests, turn on Pipelines must succeed.")
 	members, err := pages(func(page sdk.ListOptions) ([]*sdk.ProjectMember, *sdk.Response, error) {
 		return a.client.ProjectMembers.ListAllProjectMembers(a.project, &sdk.ListProjectMembersOptions{ListOptions: page}, sdk.WithContext(ctx))
 	})

@@ -38,11 +38,20 @@ func (r *Repository) Grant(login string, access sdk.AccessMode) {
 // with the portal's status and the other required ones.
 func (r *Repository) Protect(merger string, required ...string) {
 	r.Server.t.Helper()
-	_, _, err := r.Server.As(Admin).CreateBranchProtection(r.Owner, r.Name, sdk.CreateBranchProtectionOption{
+	r.protect(strictRule(merger, required))
+}
+
+func strictRule(merger string, required []string) sdk.CreateBranchProtectionOption {
+	return sdk.CreateBranchProtectionOption{
 		RuleName: "main", BlockAdminMergeOverride: true,
 		EnableMergeWhitelist: true, MergeWhitelistUsernames: []string{merger},
-		EnableStatusCheck: true, StatusCheckContexts: append(required, "countersign/approval"),
-	})
+		EnableStatusCheck: true, StatusCheckContexts: append([]string{"countersign/approval"}, required...),
+	}
+}
+
+func (r *Repository) protect(rule sdk.CreateBranchProtectionOption) {
+	r.Server.t.Helper()
+	_, _, err := r.Server.As(Admin).CreateBranchProtection(r.Owner, r.Name, rule)
 	r.Server.check(err)
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -47,6 +48,8 @@ ENABLED = false
 ISSUE_INDEXER_TYPE = db
 [webhook]
 ALLOWED_HOST_LIST = loopback
+[api]
+MAX_RESPONSE_ITEMS = 10
 [log]
 LEVEL = Warn
 `
@@ -60,6 +63,9 @@ type Server struct {
 	dir     string
 	process *os.Process
 	exited  chan struct{}
+
+	hostsReady sync.Once
+	botToken   string
 }
 
 // Start runs a new Gitea until the test ends. That takes a few seconds, so share it between subtests.

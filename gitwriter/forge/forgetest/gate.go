@@ -1,0 +1,128 @@
+package forgetest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Call is a kind of API call, as a pattern for "METHOD path" that fits all three forges.
+type Call string
+
+const (
+	AnyCall     Call = ""
+	OpenCall    Call = `^POST .*/(merge_requests|pulls)$`
+	ReadCall    Call = `^GET .*/(merge_requests|pulls)/\d+$`
+	EditCall    Call = `^(PUT|PATCH) .*/(merge_requests|pulls)/\d+$`
+	MergeCall   Call = `^(PUT|POST) .*/merge$`
+	StatusCall  Call = `^POST .*/statuses/`
+	CommentCall Call = `^POST .*/(notes|comments)$`
+)
+
+// Failure spoils API calls.
+type Failure struct {
+	Call Call
+	// Times is how many fail, by default one, once Skip have passed.
+	Times, Skip int
+	// After lets the call take effect, and loses its answer.
+	After bool
+	// Status is 502 by default.
+	Status  int
+	Message string
+}
+
+// Gate stands before a forge, counts the calls to its API, and makes them fail.
+type Gate struct {
+	next http.Handler
+	// limitStatus is how the forge reports throttling.
+	limitStatus int
+
+	mu           sync.Mutex
+	calls        int
+	down         bool
+	limitedUntil time.Time
+	failures     []*Failure
+}
+
+// NewGate passes requests to a forge.
+func NewGate(next http.Handler) *Gate {
+	return &Gate{next: next, limitStatus: http.StatusTooManyRequests}
+}
+
+// FailNext adds a failure to those that are waiting.
+func (g *Gate) FailNext(failure Failure) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	failure.Times = max(failure.Times, 1)
+	g.failures = append(g.failures, &failure)
+}
+
+// RateLimit throttles the API for so long.
+func (g *Gate) RateLimit(pause time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.limitedUntil = time.Now().Add(pause)
+}
+
+// SetDown takes the API and git away, or brings them back.
+func (g *Gate) SetDown(down bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.down = down
+}
+
+// Calls counts the API calls so far, failed ones included.
+func (g *Gate) Calls() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.calls
+}
+
+func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch down, pause, failure := g.admit(r); {
+	case down:
+		w.Header().Set("Content-Type", "text/html")
+		w.WriteHeader(http.StatusServiceUnavailable)
+		fmt.Fprint(w, "<html><h1>Down for maintenance</h1></html>")
+	case pause > 0:
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(pause.Seconds()))))
+		refuse(g.limitStatus, "You have exceeded a secondary rate limit").write(w)
+	case failure != nil:
+		if failure.After {
+			g.next.ServeHTTP(httptest.NewRecorder(), r)
+		}
+		status := cmp.Or(failure.Status, http.StatusBadGateway)
+		refuse(status, cmp.Or(failure.Message, http.StatusText(status))).write(w)
+	default:
+		g.next.ServeHTTP(w, r)
+	}
+}
+
+func (g *Gate) admit(r *http.Request) (down bool, pause time.Duration, failure *Failure) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !strings.HasPrefix(r.URL.Path, "/api/") {
+		return g.down, 0, nil
+	}
+	g.calls++
+	if pause = time.Until(g.limitedUntil); g.down || pause > 0 {
+		return g.down, pause, nil
+	}
+	for _, f := range g.failures {
+		if f.Times == 0 || !regexp.MustCompile(string(f.Call)).MatchString(r.Method+" "+r.URL.Path) {
+			continue
+		}
+		if f.Skip--; f.Skip < 0 {
+			f.Times--
+			return false, 0, f
+		}
+	}
+	return false, 0, nil
+}

@@ -1,0 +1,104 @@
+// Package forgetest gives tests a forge on which other people act and things go wrong.
+//
+// GitLab and GitHub are fakes over a real git repository, written from the
+// forges' documentation and source. They give the awkward answers too: a head
+// that lags behind a push, mergeability that takes a second look, and short pages.
+// Package giteatest offers the same Host on a real Gitea.
+package forgetest
+
+import (
+	"time"
+
+	"countersign/gitwriter"
+	"countersign/gitwriter/forge"
+	"countersign/gitwriter/gittest"
+)
+
+const (
+	// Bot is the login of the portal's token.
+	Bot = "countersign-bot"
+	// Outsider is the person whom a Host acts as, unless a method takes a login.
+	Outsider = "outsider"
+	// WebhookSecret is in every Host's Options.
+	WebhookSecret = "made-up-webhook-secret"
+)
+
+// Host is one repository on a forge, whose target is main. Its methods fail the test if they cannot act.
+type Host interface {
+	// NewForge makes an adapter that acts as the portal. Its Git method leads to the repository.
+	NewForge(adjust ...func(*forge.Options)) forge.Hosted
+	// Options is what NewForge starts from.
+	Options() forge.Options
+	// Remote is for reading. A real forge would not notice a change made through it.
+	Remote() *gittest.Remote
+	// Requests lists all merge requests, oldest first.
+	Requests() []Request
+
+	// Commit writes files to a branch, which starts from main if it does not exist.
+	Commit(branch string, files map[string]string) gitwriter.SHA
+	// Open opens a merge request from a branch into main.
+	Open(branch string) int64
+	// OpenFromFork does so from a fork's branch of that name, and as the portal's own account.
+	OpenFromFork(branch string) int64
+	// Merge merges at once, past any protection, with the forge's own message.
+	Merge(number int64) gitwriter.SHA
+	Close(number int64)
+	Retarget(number int64, target string)
+	Approve(number int64)
+	MarkDraft(number int64)
+	// PostStatus posts as status.Creator, or as Outsider.
+	PostStatus(commit gitwriter.SHA, status forge.CommitStatus)
+	PostComment(number int64, login, body string)
+
+	// Methods lists those that the forge has. The first is the default.
+	Methods() []Method
+	// SetMergeMethod allows that method alone.
+	SetMergeMethod(Method)
+	Protect(Protection)
+	// AddWebhook has the forge tell an address what people do.
+	AddWebhook(url string)
+
+	// FailNext, RateLimit, SetDown and Calls are a Gate's.
+	FailNext(Failure)
+	RateLimit(time.Duration)
+	SetDown(bool)
+	Calls() int
+}
+
+// Request is a merge request as people see it on the forge.
+type Request struct {
+	Number             int64
+	Author             string
+	State              forge.State
+	Branch, Target     string
+	Title, Description string
+	Landed             gitwriter.SHA
+}
+
+// Method is a way to merge.
+type Method string
+
+const (
+	Squash      Method = "squash"
+	MergeCommit Method = "merge commit"
+	// FastForward lands the branch's commit as it is.
+	FastForward Method = "fast-forward"
+	// Rebase is GitHub's, which copies the branch's commit and keeps its message.
+	Rebase Method = "rebase"
+	// SemiLinear makes a merge commit of a branch that is, or is first brought, up to date.
+	SemiLinear Method = "semi-linear"
+	// LinearSquash is GitLab's fast-forward with squashing allowed.
+	LinearSquash Method = "linear squash"
+)
+
+// Protection closes main to pushes, lets only the portal merge, and requires its status.
+type Protection struct {
+	// Checks are required too. GitLab cannot name any: it requires the whole pipeline.
+	Checks []string
+	// Approval requires one on the forge.
+	Approval bool
+	// UpToDate refuses a branch that is behind. On GitLab the method decides that.
+	UpToDate bool
+	// Lax lets every writer push and merge, requires no status, and exempts administrators.
+	Lax bool
+}
