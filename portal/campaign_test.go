@@ -97,7 +97,7 @@ func TestACampaignUpgradesAllAndLikeDiffsAreApprovedTogether(t *testing.T) {
 	await(portal.Merged, 2)
 	Must(t, w.Portal.StopCampaign(ctx, Admin, campaign.ID))
 	await(portal.Cancelled, 2)
-	if lags, err := w.Portal.Lags(ctx, Dev1); err != nil || fmt.Sprint(lags) != "[{settings 2 2}]" {
+	if lags, err := w.Portal.Lags(ctx, Dev1, portal.Filter{}); err != nil || fmt.Sprint(lags) != "[{settings 2 2}]" {
 		t.Errorf("still behind: %v, %v", lags, err)
 	}
 }

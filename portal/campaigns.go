@@ -28,11 +28,26 @@ type Campaign struct {
 	ByState                 map[State]int
 }
 
+// Unfinished counts the resources whose upgrade may yet merge.
+func (c Campaign) Unfinished() (n int) {
+	if !c.Stopped {
+		n = c.Pending
+	}
+	for state, count := range c.ByState {
+		if !state.Finished() {
+			n += count
+		}
+	}
+	return n
+}
+
 // CampaignDetail adds what the actor can act on.
 type CampaignDetail struct {
 	Campaign
-	// Batches hold the requests that await the actor, the largest first.
-	Batches []Batch
+	MayStop bool
+	// Awaiting counts the requests that await the actor. Batches hold up to 1,000 of them, the largest batch first.
+	Awaiting int
+	Batches  []Batch
 	// Problems say why resources were skipped. Only those who see every team get them.
 	Problems []CampaignProblem
 }
@@ -42,6 +57,13 @@ type Batch struct {
 	// Example is the first of them in full.
 	Example  *Request
 	Requests []RequestRow
+}
+
+// Digest stands for exactly these requests, at these digests.
+func (b Batch) Digest() string {
+	members := mapSlice(b.Requests, func(r RequestRow) string { return r.ID + " " + r.Digest })
+	slices.Sort(members)
+	return hashOf(strings.Join(members, "\n"))
 }
 
 // CampaignProblem is a resource whose upgrade could not be requested.
@@ -158,8 +180,8 @@ func campaignOf(r store.Reader, row store.Campaign) (Campaign, error) {
 	return campaign, errors.Join(err, decode(row.Author, &campaign.Author))
 }
 
-// Campaign shows a campaign's progress, and what of it awaits the actor.
-func (p *Portal) Campaign(ctx context.Context, a Actor, id string) (*CampaignDetail, error) {
+// CampaignProgress is Campaign without the batches, and so suits a page that polls.
+func (p *Portal) CampaignProgress(ctx context.Context, a Actor, id string) (*CampaignDetail, error) {
 	r := p.db.Read(ctx)
 	row, err := findCampaign(r, id)
 	if err != nil {
@@ -169,6 +191,7 @@ func (p *Portal) Campaign(ctx context.Context, a Actor, id string) (*CampaignDet
 	if detail.Campaign, err = campaignOf(r, row); err != nil {
 		return nil, err
 	}
+	detail.MayStop = a.Admin && !detail.Stopped && detail.Unfinished() > 0
 	if a.Oversees() {
 		failed, err := r.UnopenedItems(id, true, maxPageSize)
 		if err != nil {
@@ -176,42 +199,63 @@ func (p *Portal) Campaign(ctx context.Context, a Actor, id string) (*CampaignDet
 		}
 		detail.Problems = mapSlice(failed, func(i store.CampaignItem) CampaignProblem { return CampaignProblem{i.ResourceID, i.Label, i.Problem} })
 	}
+	query, err := awaitingIn(a, id)
+	if err != nil {
+		return nil, err
+	}
+	detail.Awaiting, err = r.CountRequests(query)
+	return detail, err
+}
+
+func awaitingIn(a Actor, campaign string) (store.RequestQuery, error) {
+	query, err := requestQuery(a, AwaitingMe)
+	query.Campaign, query.State = campaign, string(Open)
+	return query, err
+}
+
+// Campaign shows a campaign's progress, and what of it awaits the actor.
+func (p *Portal) Campaign(ctx context.Context, a Actor, id string) (*CampaignDetail, error) {
+	detail, err := p.CampaignProgress(ctx, a, id)
+	if err != nil {
+		return nil, err
+	}
 	detail.Batches, err = p.batches(ctx, a, id)
 	return detail, err
 }
 
-func (p *Portal) batches(ctx context.Context, a Actor, campaign string) ([]Batch, error) {
+func (p *Portal) batches(ctx context.Context, a Actor, campaign string) (batches []Batch, err error) {
 	const requestLimit, batchLimit = 1000, 20
-	query, err := requestQuery(a, AwaitingMe)
+	query, err := awaitingIn(a, campaign)
 	if err != nil {
 		return nil, err
 	}
-	query.Campaign, query.State = campaign, string(Open)
 	r := p.db.Read(ctx)
 	stored, err := r.Requests(query, requestLimit)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := p.rows(r, stored)
-	if err != nil {
-		return nil, err
-	}
-	var batches []Batch
-	byShape := map[string]int{}
-	for i, request := range stored {
-		if _, known := byShape[request.Shape]; !known {
-			byShape[request.Shape], batches = len(batches), append(batches, Batch{})
-		}
-		batch := &batches[byShape[request.Shape]]
-		batch.Requests = append(batch.Requests, rows[i])
-	}
-	slices.SortStableFunc(batches, func(a, b Batch) int { return len(b.Requests) - len(a.Requests) })
-	batches = batches[:min(len(batches), batchLimit)]
-	for i, batch := range batches {
-		if batches[i].Example, err = p.Request(ctx, a, batch.Requests[0].ID); err != nil {
+	groups := GroupByShape(stored, batchKey)
+	for _, group := range groups[:min(len(groups), batchLimit)] {
+		var batch Batch
+		if batch.Requests, err = p.rows(r, group); err != nil {
 			return nil, err
 		}
+		if batch.Example, err = p.Request(ctx, a, group[0].ID); err != nil {
+			return nil, err
+		}
+		// One that was revised just now no longer stands for the others.
+		if batch.Example.Revision == group[0].Revision {
+			batches = append(batches, batch)
+		}
 	}
-	// One that was revised just now no longer stands for the others.
-	return slices.DeleteFunc(batches, func(b Batch) bool { return b.Example.Digest != b.Requests[0].Digest }), nil
+	return batches, nil
+}
+
+// batchKey sets a revised request apart: its team may have changed what only the record holds, such as
+// its lifetime. It also takes the present decision, which may be stricter than the one in the shape.
+func batchKey(request store.Request) string {
+	if request.Revision > 1 {
+		return request.ID
+	}
+	return request.Shape + string(request.Decision)
 }

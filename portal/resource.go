@@ -17,8 +17,8 @@ type ResourceDetail struct {
 	Resource
 	Repository string
 	Files      []ResourceFile
-	// Data labels the stored data that it holds.
-	Data []string
+	// Data labels the stored data that it holds, and Kept what its removal left in the cloud.
+	Data, Kept []string
 	// Imported says that the form takes the answers of an import.
 	Imported   bool
 	Exceptions []catalog.Exception
@@ -26,8 +26,12 @@ type ResourceDetail struct {
 	Uses, UsedBy []Relation
 	// Requests are the last 200 about it, newest first. A merged one's seats say who approved.
 	Requests []RequestRow
+	// Closed holds the ids of those that the actor may not open, as they were another team's.
+	Closed []string
 	// MayChange says that the actor may ask to edit, extend, transfer or delete it.
 	MayChange bool
+	// MayImport says that the actor may ask to adopt what was kept.
+	MayImport bool
 }
 
 // ResourceFile is an owned file as the repository holds it.
@@ -72,7 +76,18 @@ func (p *Portal) Resource(ctx context.Context, a Actor, id string) (*ResourceDet
 	requests = slices.DeleteFunc(requests, func(request store.Request) bool {
 		return State(request.State) != Merged && !seesTeam(a, request.Team) && !seesTeam(a, request.Owner)
 	})
-	if detail.Requests, err = p.rows(r, requests); err != nil || row.Removed {
+	for _, request := range requests {
+		if (&docket{Request: request}).maySee(r, a) != nil {
+			detail.Closed = append(detail.Closed, request.ID)
+		}
+	}
+	if detail.Requests, err = p.rows(r, requests); err != nil {
+		return nil, err
+	}
+	if row.Removed {
+		template, known := p.rules.Load().catalog.Template(row.Template)
+		detail.Kept, err = p.keptData(row)
+		detail.MayImport = len(detail.Kept) > 0 && a.InTeam(row.Team) && known && template.Importable
 		return detail, err
 	}
 	detail.Data, detail.Exceptions, detail.MayChange = proposal.DataLabels(record), record.Exceptions, a.InTeam(row.Team)
@@ -81,6 +96,21 @@ func (p *Portal) Resource(ctx context.Context, a Actor, id string) (*ResourceDet
 	}
 	detail.Files, err = p.readFiles(row)
 	return detail, err
+}
+
+// keptData reads a removed resource's tombstone, as the index holds what the resource last was.
+func (p *Portal) keptData(row store.Resource) ([]string, error) {
+	repo, err := p.repository(row.Repository)
+	if err != nil {
+		return nil, err
+	}
+	tombstone, err := proposal.ReadRecord(repo.Git.Tree(repo.Git.Head()), row.Path)
+	if _, damaged := errors.AsType[*proposal.InvalidError](err); damaged {
+		return nil, nil
+	} else if tombstone == nil {
+		return nil, err
+	}
+	return mapSlice(tombstone.Retained, func(i catalog.Identity) string { return i.Label }), nil
 }
 
 func relationsOf(r store.Reader, a Actor, row store.Resource, record catalog.Record) (uses, usedBy []Relation, err error) {
@@ -118,69 +148,4 @@ func (p *Portal) readFiles(row store.Resource) (files []ResourceFile, err error)
 		files = append(files, file)
 	}
 	return files, nil
-}
-
-// Graph is some resources and the relations that touch them.
-type Graph struct {
-	// Nodes holds the matching resources, then those of others that they are tied to.
-	Nodes []Relation
-	Edges []Edge
-	// Cut says that more resources match than it holds.
-	Cut bool
-}
-
-// Edge leads from a resource to one that it uses.
-type Edge struct {
-	From, To string
-	Wildcard bool
-}
-
-// Graph draws up to 200 matching resources.
-func (p *Portal) Graph(ctx context.Context, a Actor, f Filter) (graph Graph, err error) {
-	query, _, err := p.resourceQuery(a, ResourceFilter{Filter: f})
-	if err != nil {
-		return graph, err
-	}
-	r := p.db.Read(ctx)
-	rows, err := r.Resources(query, maxPageSize+1)
-	if err != nil {
-		return graph, err
-	}
-	if graph.Cut = len(rows) > maxPageSize; graph.Cut {
-		rows = rows[:maxPageSize]
-	}
-	for _, row := range rows {
-		graph.Nodes = append(graph.Nodes, Relation{ID: row.ID, Template: row.Template, Name: row.Name, Team: row.Team, Environment: row.Environment, Visible: true})
-	}
-	for _, row := range rows {
-		record, err := inventory.Record(row)
-		if err != nil {
-			return graph, err
-		}
-		uses, usedBy, err := relationsOf(r, a, row, record)
-		if err != nil {
-			return graph, err
-		}
-		for _, other := range uses {
-			graph.add(other, Edge{From: row.ID, To: other.ID, Wildcard: other.Wildcard})
-		}
-		for _, other := range usedBy {
-			graph.add(other, Edge{From: other.ID, To: row.ID, Wildcard: other.Wildcard})
-		}
-	}
-	return graph, nil
-}
-
-func (g *Graph) add(node Relation, edge Edge) {
-	if !slices.ContainsFunc(g.Nodes, func(n Relation) bool { return n.ID == node.ID }) {
-		if len(g.Nodes) >= 2*maxPageSize {
-			g.Cut = true
-			return
-		}
-		node.Wildcard = false
-		g.Nodes = append(g.Nodes, node)
-	}
-	if !slices.Contains(g.Edges, edge) {
-		g.Edges = append(g.Edges, edge)
-	}
 }

@@ -35,6 +35,10 @@ type Resource struct {
 	// Removed: its files have left the repository. Edited: they were changed outside the portal.
 	// Behind: its template has a newer version. Observed: it is imported, and only read.
 	Removed, Edited, Behind, Observed bool
+	// Latest is its template's version now, or 0 if the catalog has lost the template.
+	Latest int
+	// Watched says that a cluster reports on its environment.
+	Watched bool
 }
 
 // ResourceFilter narrows the inventory.
@@ -112,6 +116,16 @@ func (p *Portal) Resources(ctx context.Context, a Actor, f ResourceFilter) (page
 	return page, nil
 }
 
+// ResourceEntry returns one resource as a list has it. It reads no file, and so suits a page that polls.
+func (p *Portal) ResourceEntry(ctx context.Context, a Actor, id string) (Resource, error) {
+	row, err := visibleResource(p.db.Read(ctx), a, id)
+	if err != nil {
+		return Resource{}, err
+	}
+	record, err := inventory.Record(row)
+	return p.resourceOf(row, record), err
+}
+
 func visibleResource(r store.Reader, a Actor, id string) (store.Resource, error) {
 	if !storable(id) {
 		return store.Resource{}, errNoResource()
@@ -137,6 +151,10 @@ func (p *Portal) resourceOf(row store.Resource, record catalog.Record) Resource 
 		ID: row.ID, Template: row.Template, Version: row.Version, Name: row.Name, Team: row.Team, Environment: row.Environment,
 		Inputs: record.Inputs, Outputs: record.Outputs, Status: row.Status, StatusMessage: row.StatusMessage,
 		Removed: row.Removed, Edited: row.Edited, Behind: known && !row.Removed && template.Version > row.Version, Observed: record.Observed,
+	}
+	resource.Watched = slices.Contains(p.options.Watched, row.Environment)
+	if known {
+		resource.Latest = template.Version
 	}
 	if row.ExpiresAt != nil {
 		resource.Lifetime, resource.ExpiresAt = record.Lifetime, new(row.ExpiresAt.UTC())
@@ -164,13 +182,16 @@ type Exception struct {
 	Resource, Template, Name, Team, Environment string
 }
 
-// Exceptions lists up to 1,000 of those that the actor may see, the first to end first.
+// MaxExceptions is how many a list holds.
+const MaxExceptions = 1000
+
+// Exceptions lists those that the actor may see, the first to end first.
 func (p *Portal) Exceptions(ctx context.Context, a Actor, f Filter) ([]Exception, error) {
 	query, _, err := p.resourceQuery(a, ResourceFilter{Filter: f})
 	if err != nil {
 		return nil, err
 	}
-	rows, err := p.db.Read(ctx).Exceptions(query, 1000)
+	rows, err := p.db.Read(ctx).Exceptions(query, MaxExceptions)
 	return mapSlice(rows, func(row store.HeldException) Exception {
 		e := catalog.Exception{Rule: row.Rule, Until: row.LastDay, Argument: row.Argument}
 		return Exception{e, !e.End().After(p.now()), row.ResourceID, row.Template, row.Name, row.Team, row.Environment}

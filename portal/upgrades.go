@@ -19,11 +19,15 @@ type Lag struct {
 	Behind   int
 }
 
-// Lags counts the resources, of those that the actor may see, that are behind their template.
-func (p *Portal) Lags(ctx context.Context, a Actor) ([]Lag, error) {
-	versions := p.versions()
-	counts, err := p.db.Read(ctx).CountResources(store.ResourceQuery{Everything: a.Oversees(), Teams: a.Teams, Behind: versions})
-	return mapSlice(counts, func(c store.TemplateCount) Lag { return Lag{c.Template, versions[c.Template], c.Count} }), err
+// Lags counts the matching resources, of those that the actor may see, that are behind their template.
+func (p *Portal) Lags(ctx context.Context, a Actor, f Filter) ([]Lag, error) {
+	f.Cursor = ""
+	query, _, err := p.resourceQuery(a, ResourceFilter{Filter: f, Behind: true})
+	if err != nil {
+		return nil, err
+	}
+	counts, err := p.db.Read(ctx).CountResources(query)
+	return mapSlice(counts, func(c store.TemplateCount) Lag { return Lag{c.Template, query.Behind[c.Template], c.Count} }), err
 }
 
 // UpgradePreview is what upgrading one resource would do.
@@ -56,6 +60,20 @@ func (p *Portal) PreviewUpgrades(ctx context.Context, a Actor, f Filter) (page P
 		page.Items = append(page.Items, upgrade)
 	}
 	return page, nil
+}
+
+// GroupByShape folds like items together, the largest group first.
+func GroupByShape[T any](items []T, shape func(T) string) (groups [][]T) {
+	places := map[string]int{}
+	for _, item := range items {
+		key := shape(item)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], item)
+	}
+	slices.SortStableFunc(groups, func(a, b []T) int { return len(b) - len(a) })
+	return groups
 }
 
 // actingFor lets an admin ask for an upgrade in a team's name. It is used for nothing else.

@@ -37,6 +37,7 @@ type navigationEntry struct {
 func (f Frame) navigation() []navigationEntry {
 	return []navigationEntry{
 		{section: CatalogSection, label: "Catalog", shown: true},
+		{section: InventorySection, label: "Inventory", shown: len(f.Actor.Teams) > 0 || f.Actor.Oversees()},
 		{section: RequestsSection, label: "Team requests", shown: len(f.Actor.Teams) > 0},
 		{section: ApprovalsSection, label: "Approvals", shown: true, waiting: f.Awaiting},
 		{section: AuditSection, label: "Audit", shown: f.Actor.Oversees()},

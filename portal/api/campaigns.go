@@ -48,14 +48,17 @@ type Campaign struct {
 // CampaignDetail adds what the caller can act on.
 type CampaignDetail struct {
 	Campaign
+	Awaiting int               `json:"awaiting" doc:"How many requests await the caller."`
 	Batches  []Batch           `json:"batches" nullable:"false" doc:"The requests that await the caller, grouped by the lines that they change."`
 	Problems []CampaignProblem `json:"problems" nullable:"false"`
 }
 
 // Batch is requests that change the same lines.
 type Batch struct {
-	Files    []File `json:"files" nullable:"false" doc:"Those of the first."`
-	Requests []Seen `json:"requests" nullable:"false"`
+	Digest   string   `json:"digest" doc:"Stands for exactly these requests, at these digests."`
+	Example  Request  `json:"example" doc:"The first in full."`
+	Requests []Seen   `json:"requests" nullable:"false" doc:"As POST /approvals takes them."`
+	Labels   []string `json:"labels" nullable:"false" doc:"Each one's environment/team/name, in the same order."`
 }
 
 // CampaignProblem says why a resource was skipped.
@@ -149,9 +152,16 @@ func campaignDetailOf(c *portal.CampaignDetail, err error) (CampaignDetail, erro
 		return CampaignDetail{}, err
 	}
 	return CampaignDetail{
-		Campaign: campaignOf(c.Campaign), Problems: each(c.Problems, func(p portal.CampaignProblem) CampaignProblem { return CampaignProblem(p) }),
-		Batches: each(c.Batches, func(b portal.Batch) Batch {
-			return Batch{Files: each(b.Example.Files, fileOf), Requests: each(b.Requests, func(r portal.RequestRow) Seen { return Seen{r.ID, r.Digest} })}
-		}),
+		Campaign: campaignOf(c.Campaign), Awaiting: c.Awaiting, Batches: each(c.Batches, batchOf),
+		Problems: each(c.Problems, func(p portal.CampaignProblem) CampaignProblem { return CampaignProblem(p) }),
 	}, nil
+}
+
+func batchOf(b portal.Batch) Batch {
+	example, _ := requestOf(b.Example, nil) // It only passes on the error that it is given.
+	return Batch{
+		Digest: b.Digest(), Example: example,
+		Requests: each(b.Requests, func(r portal.RequestRow) Seen { return Seen{r.ID, r.Digest} }),
+		Labels:   each(b.Requests, func(r portal.RequestRow) string { return r.Environment + "/" + r.Team + "/" + r.Name }),
+	}
 }

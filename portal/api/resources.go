@@ -19,6 +19,8 @@ type Resource struct {
 	Inputs        catalog.Answers   `json:"inputs"`
 	Outputs       []catalog.Output  `json:"outputs" nullable:"false"`
 	Version       int               `json:"version" doc:"Of its template."`
+	Latest        int               `json:"latest_version" doc:"Its template's version now, or 0 if the catalog has lost it."`
+	Watched       bool              `json:"watched" doc:"A cluster reports on its environment."`
 	Status        string            `json:"status" doc:"unknown, pending, ready, failed, drifted, deleting or gone."`
 	StatusMessage string            `json:"status_message,omitempty"`
 	ExpiresAt     *time.Time        `json:"expires_at"`
@@ -35,6 +37,7 @@ type ResourceDetail struct {
 	Repository string              `json:"repository"`
 	Files      []ResourceFile      `json:"files" nullable:"false"`
 	Data       []string            `json:"data" nullable:"false" doc:"The stored data that it holds."`
+	Kept       []string            `json:"kept" nullable:"false" doc:"The stored data that its removal left in the cloud."`
 	Uses       []Relation          `json:"uses" nullable:"false"`
 	UsedBy     []Relation          `json:"used_by" nullable:"false"`
 	Exceptions []catalog.Exception `json:"exceptions" nullable:"false"`
@@ -46,6 +49,7 @@ type ResourceFile struct {
 	Path     string `json:"path"`
 	Content  string `json:"content"`
 	HandEdit string `json:"hand_edit,omitempty" doc:"A unified diff from what Countersign wrote."`
+	EditedIn string `json:"edited_in,omitempty" doc:"The first commit that changed it by hand."`
 }
 
 // Relation is a resource at the other end of a reference or a grant.
@@ -126,7 +130,7 @@ func resourceOf(r portal.Resource) Resource {
 	return Resource{
 		ID: r.ID, Template: r.Template, Version: r.Version, Name: r.Name, Team: r.Team, Environment: r.Environment,
 		Inputs: r.Inputs, Outputs: list(r.Outputs), Status: r.Status, StatusMessage: r.StatusMessage, ExpiresAt: r.ExpiresAt, Lifetime: r.Lifetime,
-		Removed: r.Removed, Edited: r.Edited, Behind: r.Behind, Observed: r.Observed,
+		Removed: r.Removed, Edited: r.Edited, Behind: r.Behind, Observed: r.Observed, Latest: r.Latest, Watched: r.Watched,
 	}
 }
 
@@ -136,12 +140,12 @@ func resourceDetailOf(r *portal.ResourceDetail, err error) (ResourceDetail, erro
 	}
 	relation := func(r portal.Relation) Relation { return Relation{r.ID, r.Template, r.Name, r.Team, r.Wildcard} }
 	return ResourceDetail{
-		Resource: resourceOf(r.Resource), Repository: r.Repository, Data: list(r.Data), Exceptions: list(r.Exceptions),
+		Resource: resourceOf(r.Resource), Repository: r.Repository, Data: list(r.Data), Kept: list(r.Kept), Exceptions: list(r.Exceptions),
 		Uses: each(r.Uses, relation), UsedBy: each(r.UsedBy, relation), Requests: each(r.Requests, rowOf),
 		Files: each(r.Files, func(f portal.ResourceFile) ResourceFile {
 			file := ResourceFile{Path: f.Path, Content: f.Content}
 			if f.Edit != nil {
-				file.HandEdit = f.Edit.Unified()
+				file.HandEdit, file.EditedIn = f.Edit.Unified(), string(f.EditedIn.SHA)
 			}
 			return file
 		}),

@@ -1,0 +1,138 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/views"
+)
+
+func (s *site) upgrades(c *gin.Context, a portal.Actor) (err error) {
+	if c.Query("preview") != "" {
+		page, err := s.upgradePreview(c, a)
+		if err != nil {
+			return err
+		}
+		return render(c, http.StatusOK, views.UpgradePreview(page))
+	}
+	ctx, page := c.Request.Context(), views.UpgradesPage{InventoryFrame: s.inventoryFrame(c, a)}
+	if page.Lags, err = s.Portal.Lags(ctx, a, page.Filter); err != nil {
+		return err
+	}
+	if page.Behind, err = s.Portal.Resources(ctx, a, portal.ResourceFilter{Filter: page.Filter, Behind: true}); err != nil {
+		return err
+	}
+	if page.Campaigns, err = s.Portal.Campaigns(ctx, a); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Upgrades(page))
+}
+
+func (s *site) upgradePreview(c *gin.Context, a portal.Actor) (page views.UpgradePreviewPage, err error) {
+	page.InventoryFrame = s.inventoryFrame(c, a)
+	page.Filter.Template, page.Filter.Limit = c.Query("preview"), 200
+	if page.Previews, err = s.Portal.PreviewUpgrades(c.Request.Context(), a, page.Filter); err != nil {
+		return page, err
+	}
+	lags, err := s.Portal.Lags(c.Request.Context(), a, page.Filter)
+	if len(lags) > 0 && len(page.Previews.Items) > 0 {
+		// The version that was previewed, should the catalog have just changed.
+		page.Lag, page.Lag.Version = lags[0], page.Previews.Items[0].Resource.Latest
+	}
+	return page, err
+}
+
+func (s *site) startCampaign(c *gin.Context, a portal.Actor) error {
+	version, err := strconv.Atoi(c.PostForm("version"))
+	if err != nil {
+		return errUnreadable
+	}
+	filter := portal.Filter{Template: c.Query("preview"), Team: c.Query("team"), Environment: c.Query("environment"), Search: c.Query("q")}
+	campaign, err := s.Portal.StartCampaign(c.Request.Context(), a, filter, version, c.PostForm("reason"))
+	if err == nil {
+		return redirect(c, views.CampaignURL(campaign.ID))
+	}
+	refusal, ok := errors.AsType[*portal.Error](err)
+	if !ok {
+		return err
+	}
+	page, err := s.upgradePreview(c, a)
+	if err != nil {
+		return err
+	}
+	page.Reason, page.Refusal = c.PostForm("reason"), refusal.Message
+	page.ReasonRefused = len(refusal.Fields) > 0 && refusal.Fields[0].Field == "reason"
+	return render(c, s.explain(c, refusal).status, views.UpgradePreview(page))
+}
+
+func (s *site) campaign(c *gin.Context, a portal.Actor) error {
+	page, err := s.campaignPage(c, a)
+	switch {
+	case err != nil:
+		return err
+	case !wantsFragment(c):
+		return render(c, http.StatusOK, views.Campaign(page))
+	}
+	page.Drawn, _ = strconv.Atoi(c.Query("drawn"))
+	return render(c, http.StatusOK, views.CampaignUpdate(page))
+}
+
+func (s *site) campaignPage(c *gin.Context, a portal.Actor) (page views.CampaignPage, err error) {
+	read := s.Portal.Campaign
+	if wantsFragment(c) {
+		read = s.Portal.CampaignProgress
+	}
+	if page.Campaign, err = read(c.Request.Context(), a, c.Param("id")); err != nil {
+		return page, err
+	}
+	page.InventoryFrame, page.State, page.Drawn = s.inventoryFrame(c, a), portal.State(c.Query("state")), page.Campaign.Awaiting
+	page.Requests, err = s.Portal.Requests(c.Request.Context(), a, portal.RequestFilter{Filter: page.Filter, Campaign: page.Campaign.ID, State: page.State})
+	return page, err
+}
+
+func (s *site) actOnCampaign(c *gin.Context, a portal.Actor) error {
+	switch c.PostForm("op") {
+	case "approve":
+		return s.approveBatch(c, a)
+	case "stop":
+		if err := s.Portal.StopCampaign(c.Request.Context(), a, c.Param("id")); err != nil {
+			return err
+		}
+		return redirect(c, views.CampaignURL(c.Param("id")))
+	}
+	return errUnreadable
+}
+
+// approveBatch approves the ticked requests at the digests that the page showed, and says how each went.
+func (s *site) approveBatch(c *gin.Context, a portal.Actor) error {
+	ctx := c.Request.Context()
+	if _, err := s.Portal.CampaignProgress(ctx, a, c.Param("id")); err != nil {
+		return err
+	}
+	posted := views.BatchForm{Example: c.PostForm("example"), Comment: c.PostForm("comment")}
+	for _, value := range c.PostFormArray("seen") {
+		id, digest, _ := strings.Cut(value, " ")
+		posted.Seen = append(posted.Seen, portal.Seen{Request: id, Digest: digest})
+	}
+	outcomes, refusal := s.Portal.ApproveAll(ctx, a, posted.Seen, posted.Comment)
+	if refusal != nil && portal.KindOf(refusal) != portal.Invalid {
+		return refusal
+	}
+	page, err := s.campaignPage(c, a)
+	if err != nil {
+		return err
+	}
+	if refusal != nil {
+		page.Refused, page.Refusal = posted, refusal.Error()
+		return render(c, http.StatusUnprocessableEntity, views.Campaign(page))
+	}
+	for _, outcome := range outcomes {
+		page.Outcomes = append(page.Outcomes, views.BatchOutcome{Outcome: outcome, Label: c.PostForm(views.BatchLabelName(outcome.Request))})
+	}
+	return render(c, http.StatusOK, views.Campaign(page))
+}

@@ -1,0 +1,104 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/portal"
+	"countersign/views"
+)
+
+func (s *site) registerInventory(pages *gin.RouterGroup) {
+	pages.GET("/resources", s.signedIn(s.inventory))
+	pages.GET("/resources/graph", s.signedIn(s.graph))
+	pages.GET("/resources/:id", s.signedIn(s.showResource))
+	pages.GET("/exceptions", s.signedIn(s.listExceptions))
+	pages.GET("/upgrades", s.signedIn(s.upgrades))
+	pages.POST("/upgrades", s.signedIn(s.startCampaign))
+	pages.GET("/campaigns/:id", s.signedIn(s.campaign))
+	pages.POST("/campaigns/:id", s.signedIn(s.actOnCampaign))
+}
+
+// inventoryFrame gathers what the inventory's pages share, the filters in the address included.
+func (s *site) inventoryFrame(c *gin.Context, a portal.Actor) views.InventoryFrame {
+	f := views.InventoryFrame{
+		Frame: s.frame(c, a, views.InventorySection), Now: s.Portal.Now(),
+		Teams: a.Teams, Environments: s.Portal.Environments(), Templates: s.Portal.Templates(a),
+		Filter: portal.Filter{
+			Search: c.Query("q"), Team: c.Query("team"), Environment: c.Query("environment"), Template: c.Query("template"), Cursor: c.Query("cursor"),
+		},
+	}
+	if a.Oversees() {
+		f.Teams = s.Portal.Teams()
+	}
+	return f
+}
+
+func (s *site) inventory(c *gin.Context, a portal.Actor) (err error) {
+	page := views.InventoryPage{InventoryFrame: s.inventoryFrame(c, a)}
+	ticked := func(name string) bool { return c.Query(name) == "1" || c.Query(name) == "true" }
+	page.Query = portal.ResourceFilter{
+		Filter: page.Filter, Status: c.Query("status"), ExpiresWithin: c.Query("expires_within"),
+		Behind: ticked("behind"), Edited: ticked("edited"), Removed: ticked("removed"),
+	}
+	if page.Damages, err = s.Portal.Damages(c.Request.Context(), a); err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if page.Found, err = s.Portal.Resources(c.Request.Context(), a, page.Query); err != nil {
+		p := s.explain(c, err)
+		status, page.Failure = p.status, p.message
+	}
+	if wantsFragment(c) {
+		return render(c, status, views.InventoryUpdate(page))
+	}
+	return render(c, status, views.Inventory(page))
+}
+
+func (s *site) showResource(c *gin.Context, a portal.Actor) error {
+	if wantsFragment(c) {
+		entry, err := s.Portal.ResourceEntry(c.Request.Context(), a, c.Param("id"))
+		if err != nil {
+			return err
+		}
+		return render(c, http.StatusOK, views.ResourceStatus(entry))
+	}
+	resource, err := s.Portal.Resource(c.Request.Context(), a, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	page := views.ResourcePage{InventoryFrame: s.inventoryFrame(c, a), Resource: resource}
+	// Without its template, a resource's answers are shown under their own names.
+	page.Template, _ = s.Portal.Template(a, resource.Template)
+	return render(c, http.StatusOK, views.Resource(page))
+}
+
+func (s *site) graph(c *gin.Context, a portal.Actor) (err error) {
+	page := views.GraphPage{InventoryFrame: s.inventoryFrame(c, a)}
+	switch {
+	case page.Filter.Team != "":
+	case len(a.Teams) > 0:
+		page.Filter.Team = a.Teams[0]
+	case len(page.Teams) > 0:
+		page.Filter.Team = page.Teams[0]
+	}
+	if page.Graph, err = s.Portal.Graph(c.Request.Context(), a, page.Filter); err != nil {
+		return err
+	}
+	if wantsFragment(c) {
+		return render(c, http.StatusOK, views.GraphUpdate(page))
+	}
+	return render(c, http.StatusOK, views.Graph(page))
+}
+
+func (s *site) listExceptions(c *gin.Context, a portal.Actor) (err error) {
+	page := views.ExceptionsPage{InventoryFrame: s.inventoryFrame(c, a)}
+	if page.Exceptions, err = s.Portal.Exceptions(c.Request.Context(), a, page.Filter); err != nil {
+		return err
+	}
+	if wantsFragment(c) {
+		return render(c, http.StatusOK, views.ExceptionsUpdate(page))
+	}
+	return render(c, http.StatusOK, views.Exceptions(page))
+}

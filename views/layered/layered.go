@@ -1,0 +1,208 @@
+// Package layered places a directed graph in columns, so that its edges run from left to right.
+package layered
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The size of a node's box, and the room around it.
+const (
+	BoxWidth, BoxHeight = 248, 52
+	columnGap, rowGap   = 112, 14
+	partGap             = 30
+)
+
+// Point is a place in the drawing.
+type Point struct{ X, Y int }
+
+// Edge joins two different nodes, by their numbers.
+type Edge struct{ From, To int }
+
+// Drawing is a graph laid out. Nodes without an edge have no place in it.
+type Drawing struct {
+	Width, Height int
+	// Boxes holds each node's top left corner.
+	Boxes map[int]Point
+	// Routes has one entry for each edge. Its points are joined by turns across a gap and straight through a column.
+	Routes [][]Point
+}
+
+// slot is a place in a column: a node's box, or the lane of an edge that passes through.
+type slot struct {
+	node, column, y int
+	left, right     []*slot
+}
+
+const lane = -1
+
+func (s *slot) height() int {
+	if s.node == lane {
+		return 0
+	}
+	return BoxHeight
+}
+
+func (s *slot) x() int      { return s.column * (BoxWidth + columnGap) }
+func (s *slot) middle() int { return s.y + s.height()/2 }
+
+// Draw lays out each connected part below the one before, in the order of their first nodes.
+func Draw(nodes int, edges []Edge) Drawing {
+	column := columnsOf(nodes, edges)
+	boxes := make([]*slot, nodes)
+	for n := range boxes {
+		boxes[n] = &slot{node: n, column: column[n]}
+	}
+	chains := make([][]*slot, len(edges))
+	for i, e := range edges {
+		chains[i] = join(boxes[e.From], boxes[e.To])
+	}
+	d, placed := Drawing{Boxes: map[int]Point{}}, map[*slot]bool{}
+	for _, box := range boxes {
+		if !placed[box] && len(box.left)+len(box.right) > 0 {
+			d.place(partOf(box, placed))
+		}
+	}
+	for i, chain := range chains {
+		d.Routes = append(d.Routes, route(chain, chain[0].node != edges[i].From))
+	}
+	return d
+}
+
+// columnsOf puts each node right of all that lead to it. In a cycle one edge has to run backwards.
+func columnsOf(nodes int, edges []Edge) []int {
+	targets := make([][]int, nodes)
+	for _, e := range edges {
+		targets[e.From] = append(targets[e.From], e.To)
+	}
+	// finished numbers the nodes as a depth-first search leaves them, from 1.
+	finished, seen, left := make([]int, nodes), make([]bool, nodes), 0
+	var visit func(int)
+	visit = func(n int) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		for _, target := range targets[n] {
+			visit(target)
+		}
+		left++
+		finished[n] = left
+	}
+	for n := range nodes {
+		visit(n)
+	}
+	forward := slices.Clone(edges)
+	for i, e := range forward {
+		if finished[e.From] < finished[e.To] {
+			forward[i] = Edge{e.To, e.From}
+		}
+	}
+	slices.SortFunc(forward, func(a, b Edge) int { return finished[b.From] - finished[a.From] })
+	column := make([]int, nodes)
+	for _, e := range forward {
+		column[e.To] = max(column[e.To], column[e.From]+1)
+	}
+	return column
+}
+
+// join links two boxes from left to right, with a lane in each column between them.
+func join(a, b *slot) []*slot {
+	if a.column > b.column {
+		a, b = b, a
+	}
+	chain := []*slot{a}
+	for column := a.column + 1; column < b.column; column++ {
+		chain = append(chain, &slot{node: lane, column: column})
+	}
+	chain = append(chain, b)
+	for i, next := range chain[1:] {
+		chain[i].right, next.left = append(chain[i].right, next), append(next.left, chain[i])
+	}
+	return chain
+}
+
+// partOf gathers, by column, all that is connected to a slot.
+func partOf(first *slot, placed map[*slot]bool) (columns [][]*slot) {
+	placed[first] = true
+	for queue := []*slot{first}; len(queue) > 0; queue = queue[1:] {
+		s := queue[0]
+		for len(columns) <= s.column {
+			columns = append(columns, nil)
+		}
+		columns[s.column] = append(columns[s.column], s)
+		for _, other := range slices.Concat(s.left, s.right) {
+			if !placed[other] {
+				placed[other], queue = true, append(queue, other)
+			}
+		}
+	}
+	return columns
+}
+
+// place orders each column by where its slots' neighbours are, which undoes most crossings.
+func (d *Drawing) place(columns [][]*slot) {
+	top, height := d.Height, 0
+	if top > 0 {
+		top += partGap
+	}
+	for _, column := range columns {
+		height = max(height, heightOf(column))
+	}
+	stack := func(column []*slot) {
+		y := top + (height-heightOf(column))/2
+		for _, s := range column {
+			s.y, y = y, y+s.height()+rowGap
+		}
+	}
+	arrange := func(column []*slot, neighbours func(*slot) []*slot) {
+		slices.SortStableFunc(column, func(a, b *slot) int { return cmp.Compare(pull(a, neighbours(a)), pull(b, neighbours(b))) })
+		stack(column)
+	}
+	for _, column := range columns {
+		stack(column)
+	}
+	for range 4 {
+		for _, column := range slices.Backward(columns) {
+			arrange(column, func(s *slot) []*slot { return s.right })
+		}
+		for _, column := range columns {
+			arrange(column, func(s *slot) []*slot { return s.left })
+		}
+	}
+	for _, s := range slices.Concat(columns...) {
+		if s.node != lane {
+			d.Boxes[s.node], d.Width = Point{s.x(), s.y}, max(d.Width, s.x()+BoxWidth)
+		}
+	}
+	d.Height = top + height
+}
+
+func heightOf(column []*slot) int {
+	height := -rowGap
+	for _, s := range column {
+		height += s.height() + rowGap
+	}
+	return height
+}
+
+// pull is the mean height of a slot's neighbours, or its own if it has none.
+func pull(s *slot, neighbours []*slot) (sum int) {
+	if len(neighbours) == 0 {
+		return s.middle()
+	}
+	for _, other := range neighbours {
+		sum += other.middle()
+	}
+	return sum / len(neighbours)
+}
+
+func route(chain []*slot, backwards bool) (points []Point) {
+	for i, next := range chain[1:] {
+		points = append(points, Point{chain[i].x() + BoxWidth, chain[i].middle()}, Point{next.x(), next.middle()})
+	}
+	if backwards {
+		slices.Reverse(points)
+	}
+	return points
+}

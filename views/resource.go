@@ -1,0 +1,106 @@
+package views
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"countersign/catalog"
+	"countersign/portal"
+)
+
+// ResourcePage shows one resource.
+type ResourcePage struct {
+	InventoryFrame
+	Resource *portal.ResourceDetail
+	// Template is nil if the catalog no longer offers it.
+	Template *catalog.Template
+}
+
+// formURL is the address of the form that edits, extends, transfers or deletes the resource.
+func (p ResourcePage) formURL(form string, query ...string) string {
+	return withQuery(ResourceURL(p.Resource.ID)+"/"+form, query...)
+}
+
+func (p ResourcePage) copyURL(action portal.Action) string {
+	return withQuery(TemplateURL(p.Resource.Template), "from", p.Resource.ID, "action", string(action))
+}
+
+func (p ResourcePage) editable() bool { return p.Resource.MayChange && p.Resource.Latest > 0 }
+
+// givenFields are those that the resource has an answer to.
+func (p ResourcePage) givenFields() []*catalog.Field {
+	var fields []*catalog.Field
+	if p.Template != nil {
+		fields = p.Template.Fields
+	}
+	return slices.DeleteFunc(withUnknown(fields, p.Resource.Inputs), func(f *catalog.Field) bool { return isBlank(p.Resource.Inputs[f.Name]) })
+}
+
+func (p ResourcePage) requests(finished bool) []portal.RequestRow {
+	return slices.DeleteFunc(slices.Clone(p.Resource.Requests), func(r portal.RequestRow) bool { return r.State.Finished() != finished })
+}
+
+// restorable reports whether a request left answers that a later one has replaced.
+func (p ResourcePage) restorable(r portal.RequestRow) bool {
+	merged := func(r portal.RequestRow) bool { return r.State == portal.Merged }
+	return p.editable() && merged(r) && r.Action != portal.Delete && p.Resource.Requests[slices.IndexFunc(p.Resource.Requests, merged)].ID != r.ID
+}
+
+func (p ResourcePage) fateOfData() string {
+	switch r := p.Resource; {
+	case len(r.Data) == 0:
+		return "It is then removed."
+	case r.Lifetime.OnExpiry == catalog.ExpiryDestroy:
+		return "It is then removed, and its data is destroyed."
+	}
+	return "It is then removed, and its data is kept."
+}
+
+// statusInWords says what a status means, and never lets silence pass for health.
+func statusInWords(r portal.Resource) string {
+	switch {
+	case !r.Watched && r.Status == "deleting":
+		return "Its files have left the repository. No cluster is configured for " + r.Environment + ", so Countersign cannot tell whether it is gone."
+	case !r.Watched && r.Status == "unknown":
+		return "It is in the repository. No cluster is configured for " + r.Environment + ", so Countersign cannot tell whether it has been applied."
+	}
+	return statusMeanings[r.Status]
+}
+
+var statusMeanings = map[string]string{
+	"unknown":  "It is in the repository, and the cluster has not reported on it.",
+	"pending":  "It is in the repository, and is not ready yet.",
+	"ready":    "It has been applied, and its controller reports it ready.",
+	"failed":   "It could not be applied.",
+	"drifted":  "What is running differs from the repository.",
+	"deleting": "It is being removed.",
+	"gone":     "It has been removed.",
+}
+
+// approvalInWords says on whose word a request merged.
+func approvalInWords(r portal.RequestRow) string {
+	if r.Policy.Automatic != "" {
+		return "Approved automatically by the rule " + r.Policy.Automatic + "."
+	}
+	var groups []string
+	for _, seats := range r.Seats {
+		var names []string
+		for _, person := range seats.FilledBy {
+			names = append(names, person.Name)
+		}
+		if len(names) > 0 {
+			groups = append(groups, english.WordSeries(names, "and")+" for "+portal.GroupLabel(seats.Group))
+		}
+	}
+	if len(groups) == 0 {
+		return "Nobody approved it."
+	}
+	return "Approved by " + strings.Join(groups, ", and by ") + "."
+}
+
+func commitSubject(message string) string {
+	subject, _, _ := strings.Cut(message, "\n")
+	return subject
+}
