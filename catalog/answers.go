@@ -92,7 +92,7 @@ func mergeGroup(fields []*Field, base, changes map[string]any) map[string]any {
 	}
 	maps.DeleteFunc(merged, func(name string, _ any) bool {
 		_, changed := changes[name]
-		return !changed && slices.ContainsFunc(fieldNamed(fields, name).needs, func(needed *Field) bool {
+		return !changed && slices.ContainsFunc(fieldNamed(fields, name).Needs, func(needed *Field) bool {
 			return needed.Default == nil && !needed.isGiven(merged[needed.Name])
 		})
 	})

@@ -126,7 +126,7 @@ func (c *Condition) describe(siblings []*Field) string {
 // fitsSiblings checks what f needs beside it, and that exactly one alternative is given.
 func (c *checker) fitsSiblings(f *Field, fields []*Field, path string, raw map[string]any) bool {
 	given := func(f *Field) bool { return f.isGiven(raw[f.Name]) }
-	for _, needed := range f.needs {
+	for _, needed := range f.Needs {
 		if given(f) && !given(needed) && needed.Default == nil {
 			c.fail(path, "%s applies only together with %s. Give both, or remove it.", f.Title, needed.Title)
 			return false
@@ -161,7 +161,7 @@ func (c *checker) member(f *Field, path string, raw any) any {
 		return tree.Plain(f.Default)
 	case f.Kind == KindGroup && f.Required:
 		return c.group(f.Fields, path, nil)
-	case f.Kind == KindGroup && f.OneOf == "" && f.needs == nil:
+	case f.Kind == KindGroup && f.OneOf == "" && f.Needs == nil:
 		// A group that asks for nothing still gets its members' defaults.
 		var trial checker
 		if defaults := trial.group(f.Fields, path, nil); len(trial.errors) == 0 && len(defaults) > 0 {

@@ -56,6 +56,7 @@ func identityKey(kind string, parts ...string) string {
 
 func (r planReader) identity(keys stepKeys) func(*rendering) error {
 	name, address, holdsData := r.cloudName(keys), r.env.Scalar(keys["address"]), r.Bool(keys["holds_data"])
+	r.template.HoldsData = r.template.HoldsData || holdsData
 	return func(out *rendering) (err error) {
 		identity := Identity{HoldsData: holdsData}
 		if identity.Key, identity.Label, err = name.render(out); err != nil {

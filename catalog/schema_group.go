@@ -42,7 +42,7 @@ func (r *schemaReader) group(group *Field, s *schema) {
 	s.publish("required", required)
 	for key, needs := range r.Pairs(s.keys["dependentRequired"]) {
 		for _, f := range r.named(group.Fields, []*yaml.Node{key}) {
-			f.needs = r.named(group.Fields, r.List(needs))
+			f.Needs = r.named(group.Fields, r.List(needs))
 		}
 	}
 	r.alternatives(group, s)

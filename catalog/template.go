@@ -31,6 +31,8 @@ type Template struct {
 	// Importable says that it can adopt what exists in the cloud, and CanObserve
 	// that it can do so without changing it.
 	Importable, CanObserve bool
+	// HoldsData says that its resources may store data.
+	HoldsData bool
 	// DefaultLifetime is 0 where a resource lives until it is deleted.
 	DefaultLifetime time.Duration
 
@@ -81,6 +83,8 @@ type Field struct {
 	// Immutable is why the answer cannot change later, or "" if it can.
 	Immutable string
 	When      *Condition
+	// Needs are siblings without which the field may not be given.
+	Needs []*Field
 	// Reference lists the templates whose resources the answer can name; see ReferenceAnswer.
 	Reference []string
 	// Import marks a field that applies only to an imported resource.
@@ -95,8 +99,6 @@ type Field struct {
 	// rules are the schema's constraints on the answer, and key those on a map's keys.
 	rules []rule
 	key   *Field
-	// needs are siblings without which the field may not be given.
-	needs []*Field
 	// trims is set where the answer has a fixed form, so spaces around it mean nothing.
 	trims     bool
 	holdsJSON bool

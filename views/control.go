@@ -20,6 +20,7 @@ type Widget int
 const (
 	TextInput Widget = iota
 	TextArea
+	Date
 	Checkbox
 	Radios
 	Select
@@ -37,6 +38,10 @@ const (
 // Form is every control of a request's form.
 type Form struct {
 	Team, Environment, Answers, Reason *Control
+	// Handover, Lifetime and Destruction are groups of the request's own terms. Any may be empty.
+	Handover, Lifetime, Destruction *Control
+	// Exceptions has a group for each rule that one may be asked for. Its Key is the rule.
+	Exceptions []*Control
 	// Errors belong to no single control.
 	Errors []string
 }
@@ -44,7 +49,7 @@ type Form struct {
 // All yields the controls that apply, in the order of the page.
 func (f *Form) All() iter.Seq[*Control] {
 	return func(yield func(*Control) bool) {
-		for _, c := range []*Control{f.Team, f.Environment, f.Answers, f.Reason} {
+		for _, c := range slices.Concat([]*Control{f.Team, f.Environment, f.Handover, f.Answers, f.Lifetime, f.Destruction}, f.Exceptions, []*Control{f.Reason}) {
 			if !c.walk(yield) {
 				return
 			}
@@ -67,8 +72,8 @@ type Control struct {
 	Children []*Control
 	// Row is the token of a list's or a map's row, and Key is a map row's key.
 	Row, Key string
-	// Depends is the sibling that Field.When names.
-	Depends *Control
+	// Depends is the sibling that Field.When names, and Needs the one of Field.Needs that it is shown with.
+	Depends, Needs *Control
 	// Ignored says that the control does not apply, given the other answers.
 	Ignored bool
 	// Answered says that it holds something other than its default.
@@ -78,6 +83,8 @@ type Control struct {
 	// Locked is why the answer cannot be changed. Fixed is that answer.
 	Locked string
 	Fixed  any
+	// Picker is set on a reference.
+	Picker *Picker
 	// Focus marks the control that a button has just changed.
 	Focus  bool
 	Errors []string
@@ -94,6 +101,8 @@ const (
 	GivenPrefix = "given:"
 	// AnswersName is the name of the group of all answers.
 	AnswersName = "in"
+	// ExceptionName lists the rules that the form has exceptions for.
+	ExceptionName = "exception"
 )
 
 // MemberName names a member of a group. Escaping keeps a dot in a field's name from reading as nesting.
@@ -129,7 +138,29 @@ func (c *Control) walk(yield func(*Control) bool) bool {
 }
 
 func (c *Control) needsAttention() bool {
-	return !c.walk(func(c *Control) bool { return !c.Answered && !c.Focus && !c.invalid() })
+	return !c.walk(func(c *Control) bool { return !c.Focus && !c.invalid() })
+}
+
+// folds reports whether the control is a group that most people leave alone.
+func (c *Control) folds() bool {
+	return c.Widget == Group && !c.Field.Required && c.Field.OneOf == "" && c.Row == ""
+}
+
+// whatIsSet tells, on a closed fold, which of its controls are not at their defaults.
+func whatIsSet(controls []*Control) string {
+	var labels []string
+	for _, c := range controls {
+		if c.Answered && !c.Ignored {
+			labels = append(labels, c.Label)
+		}
+	}
+	switch {
+	case len(labels) == 0:
+		return ""
+	case len(labels) > 3:
+		return fmt.Sprintf("Set: %s and %d more", strings.Join(labels[:3], ", "), len(labels)-3)
+	}
+	return "Set: " + strings.Join(labels, ", ")
 }
 
 func (c *Control) members(advanced bool) []*Control {
@@ -203,6 +234,9 @@ func (c *Control) inputAttributes() templ.Attributes {
 	if c.invalid() {
 		attributes["aria-invalid"] = "true"
 	}
+	if len(c.Field.Reference) > 0 {
+		attributes["list"], attributes["autocomplete"] = referentsID(c.Field), "off"
+	}
 	if c.Field.Required && c.Widget != Checkbox {
 		attributes["aria-required"] = "true"
 	}
@@ -211,23 +245,37 @@ func (c *Control) inputAttributes() templ.Attributes {
 
 // whenAttributes let the script show the control only while it applies.
 func (c *Control) whenAttributes() templ.Attributes {
-	if c.Depends == nil {
+	if c.Depends == nil && c.Needs == nil {
 		return nil
 	}
-	var values []string
-	for _, v := range c.Field.When.Values {
-		values = append(values, Text(v))
+	attributes := templ.Attributes{"data-conditional": true, "data-ignored": c.Ignored}
+	if c.Needs != nil {
+		attributes["data-needs"] = c.Needs.Name
 	}
-	encoded, _ := json.Marshal(values) // Strings always encode.
-	return templ.Attributes{"data-when": c.Depends.Name, "data-when-values": string(encoded), "data-ignored": c.Ignored}
+	if c.Depends != nil {
+		var values []string
+		for _, v := range c.Field.When.Values {
+			values = append(values, Text(v))
+		}
+		encoded, _ := json.Marshal(values) // Strings always encode.
+		attributes["data-when"], attributes["data-when-values"] = c.Depends.Name, string(encoded)
+	}
+	return attributes
 }
 
-func (c *Control) condition() string {
-	var labels []string
-	for _, v := range c.Field.When.Values {
-		labels = append(labels, answerText(c.Depends.Field, v))
+// condition says in words what the script would show by hiding the control.
+func (c *Control) condition() (text string) {
+	if c.Depends != nil {
+		var labels []string
+		for _, v := range c.Field.When.Values {
+			labels = append(labels, answerText(c.Depends.Field, v))
+		}
+		text = fmt.Sprintf("Applies only when “%s” is %s. ", c.Depends.Label, strings.Join(labels, " or "))
 	}
-	return fmt.Sprintf("Applies only when “%s” is %s.", c.Depends.Label, strings.Join(labels, " or "))
+	if c.Needs != nil {
+		text += fmt.Sprintf("Applies only together with “%s”. ", c.Needs.Label)
+	}
+	return text
 }
 
 // FieldLabel is a field's title, or its name if it has none.

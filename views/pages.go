@@ -22,27 +22,6 @@ type CatalogPage struct {
 	Templates        []*catalog.Template
 }
 
-// FormPage asks for a new request, or for a revision of one.
-type FormPage struct {
-	Frame
-	Template *catalog.Template
-	// Revising is nil for a new request.
-	Revising *portal.Request
-	// Revision is the one that the form started from.
-	Revision int
-	// Nonce tells this form from others with the same answers.
-	Nonce string
-	Form  *Form
-	// Refusal says why the form was not accepted. With Itemised, the form's errors say it better.
-	Refusal  string
-	Itemised bool
-	// Overtaken says that someone else's revision came first.
-	Overtaken bool
-	// Preview is nil if it could not be made; Unavailable then says why.
-	Preview     *portal.Preview
-	Unavailable string
-}
-
 // ListPage is a team's requests or the approval queue.
 type ListPage struct {
 	Frame
@@ -76,6 +55,11 @@ type RequestPage struct {
 	CommentRefused bool
 	// Revised says that the viewer last saw an earlier revision.
 	Revised bool
+	// Sequels are the templates with which the viewer could put the new resource to use.
+	Sequels []*catalog.Template
+	// Decided says that the viewer has just decided. Next is then the head of their queue, or nil.
+	Decided bool
+	Next    *portal.RequestRow
 }
 
 // ErrorPage explains why something could not be done.

@@ -138,7 +138,11 @@ func eventLook(kind portal.EventKind) look {
 		return look{tone: "quiet", icon: "comment"}
 	case portal.EventApproved, portal.EventFullyApproved:
 		return look{tone: "good", icon: "check"}
-	case portal.EventMerged:
+	case portal.EventStepConfirmed:
+		return look{tone: "good", icon: "check"}
+	case portal.EventClaimed, portal.EventReleased:
+		return look{tone: "quiet", icon: "search"}
+	case portal.EventMerged, portal.EventStepMerged:
 		return look{tone: "good", icon: "merge"}
 	case portal.EventChangesRequested:
 		return look{tone: "warn", icon: "pencil"}

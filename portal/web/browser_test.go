@@ -24,7 +24,7 @@ func (s stage) as(t *testing.T, account string) *Tab {
 }
 
 func TestInABrowser(t *testing.T) {
-	s := stage{StartDemo(t), Start(t)}
+	s := stage{StartDemo(t, "--policies", stagedPolicy(t)), Start(t)}
 	t.Run("first visit", s.firstVisit)
 	t.Run("queue from form to main", func(t *testing.T) { s.journey(t, "aws-sqs-queue", "order-events", fillQueue) })
 	t.Run("role from form to main", func(t *testing.T) { s.journey(t, "aws-iam-role", "orders-worker", fillRole) })
@@ -37,6 +37,9 @@ func TestInABrowser(t *testing.T) {
 	t.Run("without JavaScript", s.withoutScript)
 	t.Run("by keyboard", s.byKeyboard)
 	t.Run("lists", s.lists)
+	t.Run("edit and delete", s.editAndDelete)
+	t.Run("two stages, two requests", s.twoStages)
+	t.Run("an exception", s.exception)
 }
 
 func (s stage) firstVisit(t *testing.T) {

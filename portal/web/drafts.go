@@ -2,11 +2,11 @@ package web
 
 import (
 	"cmp"
-	"crypto/rand"
-	"crypto/sha256"
-	"fmt"
+	"maps"
 	"net/http"
-	"strconv"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 
@@ -16,84 +16,108 @@ import (
 	"countersign/views"
 )
 
+func (s *site) registerForms(pages *gin.RouterGroup) {
+	for path, handle := range map[string]func(*gin.Context, portal.Actor) error{
+		"/templates/:name":        s.newRequest,
+		"/requests/:id/revise":    s.revise,
+		"/resources/:id/edit":     s.changeResource(views.ToEdit),
+		"/resources/:id/extend":   s.changeResource(views.ToExtend),
+		"/resources/:id/transfer": s.changeResource(views.ToTransfer),
+		"/resources/:id/delete":   s.changeResource(views.ToDelete),
+	} {
+		pages.Match([]string{http.MethodGet, http.MethodPost}, path, s.signedIn(handle))
+	}
+}
+
 var errNoTeam = &problem{http.StatusForbidden, "You cannot request this", "None of your teams may use this template. Sign in as a member of one that may, or ask your platform team."}
 
+// newRequest is the form that creates, copies or imports a resource.
 func (s *site) newRequest(c *gin.Context, a portal.Actor) error {
 	t, err := s.Portal.Template(a, c.Param("name"))
 	if err != nil {
 		return err
 	}
-	ctx, spec := c.Request.Context(), form.Spec{Fields: t.Fields}
-	page := &views.FormPage{Frame: s.frame(c, a, views.CatalogSection), Template: t, Nonce: cmp.Or(c.PostForm("nonce"), rand.Text())}
+	spec, page := form.Spec{Template: t, Now: s.Portal.Now()}, &views.FormPage{Frame: s.frame(c, a, views.CatalogSection)}
 	if spec.Teams, spec.Environments = s.Portal.Choices(a, t); len(spec.Teams) == 0 || len(spec.Environments) == 0 {
-		if c.Request.Method == http.MethodPost {
+		if isPost(c) {
 			return errNoTeam
 		}
 		return render(c, http.StatusOK, views.CannotRequest(page.Frame, t))
 	}
-	draft := func(f *form.Form) portal.Draft {
-		return portal.Draft{
-			Action: portal.Create, Template: t.Name, Team: f.Team.Value(), Environment: f.Environment.Value(),
-			Inputs: f.Inputs, Reason: f.Reason.Value(),
-		}
+	start, query, op := portal.Draft{Action: portal.Create, Template: t.Name}, url.Values{}, c.PostForm("op")
+	if op == views.ImportOp || op != views.CreateOp && c.Query("action") == string(portal.Import) {
+		start.Action, spec.Purpose = portal.Import, views.ToImport
+		query.Set("action", string(portal.Import))
 	}
-	return s.edit(c, editor{
-		page: page, spec: spec, initial: form.Prefill(spec, nil, ""),
-		preview: func(f *form.Form) (*portal.Preview, error) { return s.Portal.Preview(ctx, a, draft(f)) },
-		submit: func(f *form.Form) (*portal.Request, error) {
-			// The same form sent twice is one request. Sent again with other answers, it is another.
-			key := sha256.Sum256([]byte(page.Nonce + t.Name + c.Request.PostForm.Encode()))
-			return s.Portal.Submit(ctx, a, draft(f), fmt.Sprintf("form-%x", key))
-		},
-	})
-}
-
-func (s *site) revise(c *gin.Context, a portal.Actor) error {
-	ctx, id := c.Request.Context(), c.Param("id")
-	// Read first, so that a revision in between makes the form stale, not the answers.
-	r, err := s.Portal.Request(ctx, a, id)
-	if err != nil {
-		return err
-	}
-	draft, err := s.Portal.Reopen(ctx, a, id)
-	if err != nil {
-		return err
-	}
-	spec := form.Spec{Teams: []string{draft.Team}, Environments: []string{draft.Environment}, Placed: true}
-	page := &views.FormPage{Frame: s.frame(c, a, views.RequestsSection), Template: &catalog.Template{}, Revising: r, Revision: r.Revision}
-	if draft.Action != portal.Delete {
-		if page.Template, err = s.Portal.Template(a, draft.Template); err != nil {
+	if from := c.Query("from"); from != "" {
+		if page.Original, err = s.Portal.Resource(c.Request.Context(), a, from); err != nil {
 			return err
 		}
-		spec.Fields = page.Template.Fields
+		query.Set("from", from)
 	}
-	if draft.Action == portal.Update {
-		spec.Existing = draft.Inputs
+	page.Address, page.Environments = (&url.URL{Path: "/templates/" + t.Name, RawQuery: query.Encode()}).String(), spec.Environments
+
+	e := editor{page: page, spec: spec}
+	if isPost(c) {
+		e.values = s.switched(c.Request.PostForm, t)
+	} else if e.values, err = s.firstValues(c, a, e, start); err != nil {
+		return err
 	}
-	if c.Request.Method == http.MethodPost {
-		if page.Revision, err = strconv.Atoi(c.PostForm("revision")); err != nil || page.Revision < 1 {
-			return errUnreadable
+	return s.edit(c, a, s.drafting(c, a, e, start))
+}
+
+// firstValues starts a form from the address: its team and environment, and a resource to copy or to refer to.
+func (s *site) firstValues(c *gin.Context, a portal.Actor, e editor, start portal.Draft) (url.Values, error) {
+	var team, environment string
+	if original := e.page.Original; original != nil {
+		team, environment = original.Team, original.Environment
+		// A copy is most often a promotion.
+		if next := slices.Index(e.spec.Environments, environment) + 1; next < len(e.spec.Environments) && !original.Removed {
+			environment = e.spec.Environments[next]
 		}
 	}
-	amendment := func(f *form.Form) portal.Amendment {
-		return portal.Amendment{Inputs: f.Inputs, Whole: true, Reason: new(f.Reason.Value()), Revision: page.Revision}
+	team = offeredOrFirst(e.spec.Teams, cmp.Or(c.Query("team"), team))
+	environment = offeredOrFirst(e.spec.Environments, cmp.Or(c.Query("environment"), environment))
+
+	var answers catalog.Answers
+	if original := e.page.Original; original != nil {
+		start.From, start.Team, start.Environment = original.ID, team, environment
+		copied, err := s.Portal.Prefill(c.Request.Context(), a, start)
+		if err != nil {
+			return nil, err
+		}
+		answers = copied.Inputs
+	} else if template, name, given := strings.Cut(c.Query("uses"), "/"); given {
+		answers = form.Referring(e.spec.Fields(), catalog.Reference{Template: template, Name: name})
 	}
-	preview := func(f *form.Form) (*portal.Preview, error) { return s.Portal.PreviewRevision(ctx, a, id, amendment(f)) }
-	submit := func(f *form.Form) (*portal.Request, error) {
-		revised, refusal := s.Portal.Revise(ctx, a, id, amendment(f))
-		if portal.KindOf(refusal) != portal.Conflict {
-			return revised, refusal
-		}
-		now, err := s.Portal.Request(ctx, a, id)
-		if err != nil || now.Revision == page.Revision {
-			return nil, refusal
-		}
-		// Having been told, they may submit again on top of the newer revision.
-		page.Revision, page.Overtaken = now.Revision, true
-		if again, err := preview(f); err == nil && again.Digest == now.Digest && f.Reason.Value() == now.Reason {
-			return now, nil // It was their own double click.
-		}
-		return nil, refusal
+	values := form.Prefill(e.spec, answers, "")
+	values.Set("team", team)
+	values.Set("environment", environment)
+	return values, nil
+}
+
+func offeredOrFirst(offered []string, wanted string) string {
+	return offered[max(0, slices.Index(offered, wanted))]
+}
+
+// switched carries out a button that turns the form into an import, or aims a copy at another environment.
+func (s *site) switched(posted url.Values, t *catalog.Template) url.Values {
+	values := maps.Clone(posted)
+	if posted.Get("op") == views.ImportOp {
+		form.PrefillImport(values, t)
 	}
-	return s.edit(c, editor{page: page, spec: spec, initial: form.Prefill(spec, draft.Inputs, draft.Reason), preview: preview, submit: submit})
+	to, moved := strings.CutPrefix(posted.Get("op"), views.EnvironmentOp)
+	if !moved {
+		return values
+	}
+	for name, texts := range posted {
+		if strings.HasPrefix(name, views.AnswersName+".") {
+			values[name] = nil
+			for _, text := range texts {
+				values.Add(name, s.Portal.Readdress(text, posted.Get("environment"), to))
+			}
+		}
+	}
+	values.Set("environment", to)
+	return values
 }

@@ -1,7 +1,11 @@
 package web
 
 import (
+	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,30 +19,60 @@ import (
 	"countersign/views"
 )
 
-// editor is what differs between the form of a new request and that of a revision.
+// editor is what differs between the forms.
 type editor struct {
-	page    *views.FormPage
-	spec    form.Spec
-	initial url.Values
+	page *views.FormPage
+	spec form.Spec
+	// values are what the form holds: as posted, or as it starts.
+	values  url.Values
 	preview func(*form.Form) (*portal.Preview, error)
 	submit  func(*form.Form) (*portal.Request, error)
 }
 
-// edit shows the form, its preview, or the outcome of submitting it.
-func (s *site) edit(c *gin.Context, e editor) error {
-	values := e.initial
-	if c.Request.Method == http.MethodPost {
-		values = c.Request.PostForm
+func isPost(c *gin.Context) bool { return c.Request.Method == http.MethodPost }
+
+// postedOr is the form that was posted, or else one with these answers.
+func postedOr(c *gin.Context, spec form.Spec, answers catalog.Answers, reason string) url.Values {
+	if isPost(c) {
+		return c.Request.PostForm
 	}
-	f, err := form.Read(e.spec, values)
+	return form.Prefill(spec, answers, reason)
+}
+
+// drafting makes an editor open a new request, of which start holds all but what the form asks.
+func (s *site) drafting(c *gin.Context, a portal.Actor, e editor, start portal.Draft) editor {
+	e.page.Nonce = cmp.Or(c.PostForm("nonce"), rand.Text())
+	draft := func(f *form.Form) portal.Draft {
+		d := start
+		d.Team, d.Environment, d.Inputs, d.Whole = f.Team.Value(), f.Environment.Value(), f.Inputs, f.Inputs != nil
+		d.Base, d.TransferTo, d.Terms, d.Reason = e.page.Base, f.TransferTo(), f.Terms(), f.Reason.Value()
+		return d
+	}
+	e.preview = func(f *form.Form) (*portal.Preview, error) { return s.Portal.Preview(c.Request.Context(), a, draft(f)) }
+	e.submit = func(f *form.Form) (*portal.Request, error) {
+		// The same form sent twice is one request. Sent again with other answers, it is another.
+		key := sha256.Sum256([]byte(e.page.Nonce + e.page.Address + c.Request.PostForm.Encode()))
+		return s.Portal.Submit(c.Request.Context(), a, draft(f), fmt.Sprintf("form-%x", key))
+	}
+	return e
+}
+
+// edit shows the form, its preview, or the outcome of submitting it.
+func (s *site) edit(c *gin.Context, a portal.Actor, e editor) error {
+	f, err := form.Read(e.spec, e.values)
 	if err != nil {
 		return err
 	}
 	page, status := e.page, http.StatusOK
-	page.Form = &f.Form
+	page.Form, page.Purpose, page.Template, page.Resource = &f.Form, e.spec.Purpose, e.spec.Template, e.spec.Resource
 
+	// The portal refuses an exception that the answers have stopped needing, so find those first.
+	if f.AsksForException() {
+		trial, _ := e.preview(f) // The preview below reports any failure.
+		f.OfferExceptions(decisionOf(trial))
+	}
 	var refusal error
-	submitting := values.Get("op") == "submit" && !wantsFragment(c)
+	submitting := e.values.Get("op") == "submit" && !wantsFragment(c)
 	if submitting {
 		refusal = errIncomplete
 		if !f.HasErrors() {
@@ -57,14 +91,34 @@ func (s *site) edit(c *gin.Context, e editor) error {
 	if page.Preview, err = e.preview(f); err != nil {
 		page.Preview, page.Unavailable = nil, s.explain(c, err).message
 	}
+	page.Terms, page.TransferTo = f.Terms(), f.TransferTo()
+	f.OfferExceptions(decisionOf(page.Preview))
 	report(f, page, refusal)
+	f.OfferDestruction()
 	if !submitting {
 		f.HushBlanks()
 	}
+	s.offerReferents(c, a, f, e)
 	if wantsFragment(c) {
 		return render(c, status, views.PreviewUpdate(*page))
 	}
 	return render(c, status, views.RequestForm(*page))
+}
+
+func decisionOf(preview *portal.Preview) *policy.Decision {
+	if preview == nil || !preview.Checked {
+		return nil
+	}
+	return &preview.Policy
+}
+
+// offerReferents fills the pickers. Without them a name can still be typed.
+func (s *site) offerReferents(c *gin.Context, a portal.Actor, f *form.Form, e editor) {
+	referents, err := s.Portal.Referents(c.Request.Context(), a, f.Team.Value(), f.Environment.Value(), form.Referred(e.spec.Fields()))
+	if err != nil {
+		s.logFailure(c, err)
+	}
+	e.page.OfferReferents(referents)
 }
 
 var errIncomplete = &problem{status: http.StatusUnprocessableEntity, message: "Some answers need correcting."}
@@ -87,7 +141,7 @@ func report(f *form.Form, page *views.FormPage, err error) {
 	for i, denial := range denials {
 		denied[i] = catalog.FieldError{Field: denial.Field, Message: views.DenialText(denial)}
 	}
-	_, badAnswers := page.Template.Check(f.Inputs)
+	badAnswers := f.BadAnswers()
 	for _, e := range fields {
 		if slices.Contains(badAnswers, e) {
 			f.Report(e, form.FromAnswers)

@@ -3,12 +3,15 @@ package web
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gin-gonic/gin"
 
+	"countersign/catalog"
 	"countersign/portal"
+	"countersign/portal/web/form"
 	"countersign/views"
 )
 
@@ -19,11 +22,45 @@ func (s *site) request(c *gin.Context, a portal.Actor) error {
 		return err
 	case !wantsFragment(c):
 		page.Revised = c.Query("seen") != "" && c.Query("seen") != strconv.Itoa(page.Request.Revision)
+		if c.Query("decided") != "" {
+			s.offerNext(c, a, &page)
+		}
 		return render(c, http.StatusOK, views.Request(page))
 	case isCurrent(page.Request, c.Query("revision"), c.Query("digest")):
 		return render(c, http.StatusOK, views.RequestUpdate(page))
 	}
 	return render(c, http.StatusOK, views.Superseded(page.Request))
+}
+
+// offerNext finds the head of the approver's queue. The page is worth showing without it.
+func (s *site) offerNext(c *gin.Context, a portal.Actor, page *views.RequestPage) {
+	queue, err := s.Portal.Requests(c.Request.Context(), a, portal.RequestFilter{Scope: portal.AwaitingMe})
+	if err != nil {
+		s.logFailure(c, err)
+		return
+	}
+	others := slices.DeleteFunc(queue.Items, func(row portal.RequestRow) bool { return row.ID == page.Request.ID })
+	if page.Decided = true; len(others) > 0 {
+		// One that a colleague has taken is offered only if there is no other.
+		free := slices.IndexFunc(others, func(row portal.RequestRow) bool { return row.Claimant == nil || row.Claimant.ID == a.ID })
+		page.Next = &others[max(0, free)]
+	}
+}
+
+// sequels lists the templates with which the actor could put a new resource to use.
+func (s *site) sequels(a portal.Actor, r *portal.Request) (found []*catalog.Template) {
+	if !r.Action.Adds() || !slices.Contains([]portal.State{portal.Open, portal.Approved, portal.Merged}, r.State) {
+		return nil
+	}
+	for _, t := range s.Portal.Templates(a) {
+		if form.Referring(t.Fields, catalog.Reference{Template: r.Template, Name: r.Name}) == nil {
+			continue
+		}
+		if teams, environments := s.Portal.Choices(a, t); slices.Contains(teams, r.Team) && slices.Contains(environments, r.Environment) {
+			found = append(found, t)
+		}
+	}
+	return found
 }
 
 // isCurrent reports whether a page that was drawn at this revision and digest still shows the request.
@@ -42,7 +79,7 @@ func (s *site) requestPage(c *gin.Context, a portal.Actor) (views.RequestPage, e
 	}
 	// Without its template, a request's answers are shown under their own names.
 	template, _ := s.Portal.Template(a, r.Template)
-	return views.RequestPage{Frame: s.frame(c, a, section), Request: r, Template: template}, nil
+	return views.RequestPage{Frame: s.frame(c, a, section), Request: r, Template: template, Sequels: s.sequels(a, r)}, nil
 }
 
 // act carries out the button that was pressed. Text that it did not post is shown again.
@@ -72,7 +109,7 @@ func (s *site) act(c *gin.Context, a portal.Actor) error {
 
 func (s *site) perform(c *gin.Context, a portal.Actor, comment string) (r *portal.Request, unposted string, err error) {
 	ctx, id := c.Request.Context(), c.Param("id")
-	switch op := c.PostForm("op"); op {
+	switch op, argument, _ := strings.Cut(c.PostForm("op"), ":"); op {
 	case string(portal.Approve), string(portal.RequestChanges), string(portal.Reject):
 		r, err = s.Portal.Review(ctx, a, id, portal.Verdict(op), c.PostForm("digest"), comment)
 		return r, "", err
@@ -85,6 +122,13 @@ func (s *site) perform(c *gin.Context, a portal.Actor, comment string) (r *porta
 		r, err = s.Portal.Cancel(ctx, a, id)
 	case "retry":
 		r, err = s.Portal.Retry(ctx, a, id)
+	case "claim":
+		r, err = s.Portal.Claim(ctx, a, id)
+	case "release":
+		r, err = s.Portal.Release(ctx, a, id)
+	case "confirm":
+		step, _ := strconv.Atoi(argument) // The portal refuses step 0.
+		r, err = s.Portal.Confirm(ctx, a, id, step)
 	case "load":
 		r, err = s.Portal.Request(ctx, a, id)
 	default:
@@ -99,8 +143,11 @@ func afterAction(r *portal.Request, op, revision string) string {
 	if seen, err := strconv.Atoi(revision); err == nil && seen != r.Revision {
 		return page + "?seen=" + strconv.Itoa(seen)
 	}
-	if op == "comment" {
+	switch op, _, _ = strings.Cut(op, ":"); op {
+	case "comment":
 		return page + "#respond"
+	case string(portal.Approve), string(portal.RequestChanges), string(portal.Reject), "confirm":
+		return page + "?decided=1"
 	}
 	return page
 }

@@ -7,9 +7,28 @@ function answerOf(form, name) {
   return input.type === "checkbox" ? String(input.checked) : input.value;
 }
 
+const isOption = (field) => field.parentElement.matches(".either");
+
 function applies(form, field) {
-  const { when, whenValues } = field.dataset;
-  return !when || (JSON.parse(whenValues).includes(answerOf(form, when)) && applies(form, byId(`field:${when}`)));
+  if (isOption(field) && !field.previousElementSibling.querySelector(":checked")) return false;
+  const { when, whenValues, needs } = field.dataset;
+  if (when && !(JSON.parse(whenValues).includes(answerOf(form, when)) && applies(form, byId(`field:${when}`)))) return false;
+  const needed = needs && byId(`field:${needs}`);
+  return !needed || (applies(form, needed) && (isOption(needed) || answerOf(form, needs).trim() !== ""));
+}
+
+// showOffers adds and hides the questions that the preview raises. One that is hidden keeps its text.
+function showOffers(parts) {
+  const next = new Map(all("[data-offer]", parts).map((offer) => [offer.id, offer]));
+  for (const offer of all("[data-offer]")) offer.hidden = next.get(offer.id)?.hidden ?? true;
+  for (const [id, offer] of next) if (!byId(id)) byId("offers").append(offer);
+}
+
+function pick(button) {
+  const input = byId(button.dataset.pick);
+  input.value = button.value;
+  input.focus();
+  input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // showErrors holds back an error while its field is being typed in, or has not been reached.
@@ -76,13 +95,16 @@ function removeRow(name) {
 function enhance(form) {
   const next = latest();
   const preview = debounce(async () => {
-    const result = await next(`${form.action}?fragment=1`, { method: "POST", body: encode(form) });
+    const url = new URL(form.action);
+    url.searchParams.set("fragment", "1");
+    const result = await next(url, { method: "POST", body: encode(form) });
     if (!result) return;
+    showOffers(result.parts);
     showErrors(form, result.parts);
     showPreview(result.parts);
   });
   const showWhatApplies = () => {
-    for (const field of all("[data-when]", form)) field.toggleAttribute("data-ignored", !applies(form, field));
+    for (const field of all("[data-conditional]", form)) field.toggleAttribute("data-ignored", !applies(form, field));
   };
 
   form.addEventListener("input", (event) => {
@@ -92,10 +114,11 @@ function enhance(form) {
     showWhatApplies();
     preview();
   });
+  form.addEventListener("click", (event) => event.target.matches("[data-pick]") && pick(event.target));
   form.addEventListener("focusout", (event) => event.target.closest("[data-edited]") && preview());
   form.addEventListener("submit", async (event) => {
     const [op, target] = event.submitter.value.split(":");
-    if (op === "submit") return;
+    if (!["preview", "add", "remove"].includes(op)) return;
     event.preventDefault();
     if (op === "add") await addRow(form, target);
     if (op === "remove") removeRow(target);

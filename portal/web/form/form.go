@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
+	"time"
 
 	"countersign/catalog"
+	"countersign/portal"
 	"countersign/views"
 )
 
@@ -21,18 +24,43 @@ var ErrRows = errors.New("the form's rows are misnumbered or too many")
 
 // Spec says what a form asks.
 type Spec struct {
-	Fields []*catalog.Field
+	Purpose  views.Purpose
+	Template *catalog.Template
+	// Resource is the one being changed, or nil.
+	Resource *portal.ResourceDetail
 	// Teams and Environments are on offer. With Placed, each has one, which cannot change.
 	Teams, Environments []string
 	Placed              bool
 	// Existing is a resource's answers. Unless it is nil, the immutable ones are locked.
 	Existing catalog.Answers
+	// Recipients are the teams that a transfer may go to. Promised is the one that a revision keeps.
+	Recipients []string
+	Promised   string
+	// Terms are those that the form starts from.
+	Terms portal.Terms
+	Now   time.Time
+}
+
+// Fields are the template's questions that the form asks.
+func (s Spec) Fields() []*catalog.Field {
+	if !s.Purpose.AsksAnswers() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.Template.Fields), func(f *catalog.Field) bool { return f.Import && !s.imported() })
+}
+
+func (s Spec) imported() bool {
+	return s.Purpose == views.ToImport || s.Resource != nil && s.Resource.Imported
 }
 
 // Form is a form as it was posted.
 type Form struct {
 	views.Form
+	// Inputs is nil if the form asks for no answers.
 	Inputs catalog.Answers
+
+	spec   Spec
+	reader *reader
 	// places holds where to show an error, by its path within the answers.
 	places map[string]place
 }
@@ -46,18 +74,22 @@ type place struct {
 // Read decodes posted values. It carries out an op that adds or removes a row.
 func Read(spec Spec, posted url.Values) (*Form, error) {
 	r := &reader{posted: maps.Clone(posted), op: posted.Get("op"), locking: spec.Existing != nil, blank: map[*views.Control]bool{}}
-	answers := &views.Control{Field: &catalog.Field{Kind: catalog.KindGroup, Fields: spec.Fields}, Widget: views.Group, Name: views.AnswersName}
+	answers := &views.Control{Field: &catalog.Field{Kind: catalog.KindGroup, Fields: spec.Fields()}, Widget: views.Group, Name: views.AnswersName}
 	inputs := r.group(answers, spec.Existing)
 	if r.err != nil {
 		return nil, r.err
 	}
-	f := &Form{Inputs: inputs, places: map[string]place{}}
+	f := &Form{spec: spec, reader: r, places: map[string]place{}}
+	if spec.Purpose.AsksAnswers() {
+		f.Inputs = inputs
+	}
 	f.Answers = answers
 	f.Team = r.placement("team", "Team", spec.Teams, spec.Placed)
 	f.Environment = r.placement("environment", "Environment", spec.Environments, spec.Placed)
 	f.Reason, _ = r.control(reasonField, "reason", "", nil)
 	f.locate(answers, "", r.blank)
-	return f, nil
+	f.readTerms()
+	return f, f.readExceptions()
 }
 
 var reasonField = &catalog.Field{
@@ -68,7 +100,7 @@ var reasonField = &catalog.Field{
 func (r *reader) placement(name, title string, offered []string, placed bool) *views.Control {
 	field := &catalog.Field{Name: name, Title: title, Kind: catalog.KindString, Required: true, Choices: views.Choices(offered)}
 	if placed {
-		return &views.Control{Field: field, Name: name, Label: title, Values: offered, Fixed: offered[0], Locked: "Set when the request was made."}
+		return &views.Control{Field: field, Name: name, Label: title, Values: offered, Ignored: true}
 	}
 	c, _ := r.control(field, name, "", nil)
 	return c
@@ -146,10 +178,8 @@ const (
 // Report shows an error beside its control or, failing that, beside the nearest one around it.
 func (f *Form) Report(e catalog.FieldError, source Source) {
 	var places []place
-	for _, own := range []*views.Control{f.Team, f.Environment, f.Reason} {
-		if own.Name == e.Field && source != FromAnswers {
-			places = append(places, place{control: own})
-		}
+	if own := f.own(e.Field); own != nil && source != FromAnswers {
+		places = append(places, place{control: own})
 	}
 	if at, found := f.nearest(e.Field); found && (places == nil || source == FromPolicy) {
 		places = append(places, at)
@@ -160,6 +190,47 @@ func (f *Form) Report(e catalog.FieldError, source Source) {
 	if places == nil {
 		f.Errors = append(f.Errors, e.Message)
 	}
+}
+
+// own finds the control for one of the request's own fields, as the portal names them.
+func (f *Form) own(field string) *views.Control {
+	var candidates []*views.Control
+	switch field {
+	case f.Team.Name:
+		candidates = []*views.Control{f.Team}
+	case f.Environment.Name:
+		candidates = []*views.Control{f.Environment}
+	case f.Reason.Name:
+		candidates = []*views.Control{f.Reason}
+	case "exceptions":
+		if asked := f.askedExceptions(); len(asked) == 1 {
+			return asked[0].Children[0]
+		}
+	case ttlField:
+		candidates = []*views.Control{f.term(ttlField), f.term(lifetimeField)}
+	case confirmField:
+		candidates = []*views.Control{f.term(confirmField), f.term(confirmExpiryField)}
+	default:
+		candidates = []*views.Control{f.term(field)}
+	}
+	for _, c := range candidates {
+		if c != nil && !c.Ignored {
+			return c
+		}
+	}
+	return nil
+}
+
+// BadAnswers is what the template itself says against the answers.
+func (f *Form) BadAnswers() (problems []catalog.FieldError) {
+	switch {
+	case f.Inputs == nil:
+	case f.spec.imported():
+		_, problems = f.spec.Template.CheckImport(f.Inputs)
+	default:
+		_, problems = f.spec.Template.Check(f.Inputs)
+	}
+	return problems
 }
 
 func (f *Form) nearest(path string) (place, bool) {

@@ -23,7 +23,7 @@ func everything(t *testing.T) (*catalog.Template, form.Spec) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return template, form.Spec{Fields: template.Fields, Teams: []string{"payments"}, Environments: []string{"dev"}}
+	return template, form.Spec{Template: template, Teams: []string{"payments"}, Environments: []string{"dev"}}
 }
 
 // post reads a new form with these values changed, and reports the catalog's errors on it. Nil removes a value.

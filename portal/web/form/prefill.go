@@ -14,13 +14,23 @@ import (
 // Prefill returns what a browser would post for these answers, with defaults for the rest.
 func Prefill(spec Spec, answers catalog.Answers, reason string) url.Values {
 	values := url.Values{"team": {spec.Teams[0]}, "environment": {spec.Environments[0]}, "reason": {reason}}
-	prefillGroup(values, spec.Fields, views.AnswersName, answers)
-	for _, f := range spec.Fields {
+	prefillTerms(values, spec)
+	prefillGroup(values, spec.Fields(), views.AnswersName, answers)
+	for _, f := range spec.Fields() {
 		if name := views.MemberName(views.AnswersName, f.Name); !values.Has(views.RowPrefix+name) && invitesRow(f) {
 			prefillRows(values, f, name, make([]any, 1))
 		}
 	}
 	return values
+}
+
+// PrefillImport adds the defaults of the fields that only an import has to a form that is becoming one.
+func PrefillImport(values url.Values, template *catalog.Template) {
+	for _, f := range template.Fields {
+		if name := views.MemberName(views.AnswersName, f.Name); f.Import && !values.Has(name) && !values.Has(views.RowPrefix+name) {
+			prefill(values, f, name, nil)
+		}
+	}
 }
 
 // invitesRow reports whether to show an optional list's first row, which counts for nothing until it is filled in.

@@ -165,13 +165,16 @@ func (r *reader) group(g *views.Control, existing map[string]any) map[string]any
 			c.Ignored = !holds(f.When, c.Depends)
 		}
 		if f.OneOf == "" {
+			c.Needs = companion(f, siblings)
+			c.Ignored = c.Ignored || c.Needs != nil && !present(c.Needs)
 			g.Children = append(g.Children, c)
 		} else {
 			either := r.either(g, f)
 			either.Children = append(either.Children, c)
 			c.Ignored = c.Ignored || either.Value() != f.Name
 		}
-		if !c.Ignored && answer != nil {
+		// A manifest that is adopted from the repository refuses an import's answers, even their defaults.
+		if !c.Ignored && answer != nil && (!f.Import || c.Answered || c.Locked != "") {
 			answers[f.Name] = answer
 			g.Answered = g.Answered || c.Answered
 		}
@@ -219,6 +222,23 @@ func holds(when *catalog.Condition, subject *views.Control) bool {
 	}
 	text := cmp.Or(strings.TrimSpace(subject.Value()), views.Text(subject.Field.Default))
 	return slices.ContainsFunc(when.Values, func(value any) bool { return views.Text(value) == text })
+}
+
+// companion is the earlier field that this one is shown with. A later one could leave
+// two that need each other both hidden; the catalog checks whatever is not chosen here.
+func companion(f *catalog.Field, earlier map[string]*views.Control) *views.Control {
+	for _, needed := range f.Needs {
+		single := !slices.Contains([]catalog.Kind{catalog.KindGroup, catalog.KindList, catalog.KindMap}, needed.Kind)
+		if c := earlier[needed.Name]; c != nil && needed != f && needed.Default == nil && (single || needed.OneOf != "") {
+			return c
+		}
+	}
+	return nil
+}
+
+// present reports whether an option is the chosen one, or another field has an answer.
+func present(c *views.Control) bool {
+	return !c.Ignored && (c.Field.OneOf != "" || strings.TrimSpace(c.Value()) != "")
 }
 
 // complete reports whether a group's answers could stand as they are.
