@@ -8,5 +8,5 @@ approvals contains {
 	"reason": "Every change needs an approval from SecOps.",
 } if count(auto_approve) == 0
 
-# Nothing is approved automatically. To change that, add rules beside this one.
+# Keeps the set defined without previews.rego, which has the one shipped rule that approves automatically.
 auto_approve contains "never" if false

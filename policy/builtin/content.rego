@@ -23,9 +23,19 @@ deny contains {
 } if {
 	input.action != "delete"
 	some manifest in input.after
-	not substitution_disabled(manifest.body)
-	not strings.any_suffix_match(manifest.path, [".tf", ".tofu", ".tfvars", ".hcl"])
-	contains(json.marshal(manifest.body), "${")
+	some body in kubernetes_objects(manifest.body)
+	not substitution_disabled(body)
+	contains(json.marshal(body), "${")
+}
+
+# Flux never sees a chart's values, atlantis.yaml or HCL, and sees a List only as its items.
+kubernetes_objects(body) := body.items if {
+	is_string(body.kind)
+	endswith(body.kind, "List")
+	is_array(body.items)
+} else := [body] if {
+	body.apiVersion
+	body.kind
 }
 
 substitution_disabled(body) if body.metadata.annotations["kustomize.toolkit.fluxcd.io/substitute"] == "disabled"

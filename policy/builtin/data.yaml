@@ -12,10 +12,21 @@ settings:
   trusted_accounts: []
 
   # Lifetimes, by template and then by environment. "*" stands for any other.
-  # The longest that may be asked for: {"*": {dev: 90d}}.
-  max_ttl: {}
-  # Where a request must give one: {aws-iam-role: {sandbox: true}}.
-  require_ttl: {}
+  # The longest that may be asked for.
+  max_ttl:
+    aws-ec2-instance: {"*": 7d}
+    preview-environment: {"*": 14d}
+  # Where a request must give one.
+  require_ttl:
+    aws-ec2-instance: {"*": true}
+    preview-environment: {"*": true}
+
+  # Previews that are made, updated and removed without anyone's approval.
+  # For none, list no environments.
+  automatic_previews:
+    environments: [dev]
+    sizes: [small]
+    max_hours: 72
 
   reserved_names: [countersign, default, postgres, public, root, system]
   reserved_prefixes: [admin, amazon, aws, countersign-, kube-, pg_, rds_, rdsadmin]

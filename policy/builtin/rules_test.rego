@@ -97,10 +97,21 @@ test_a_delete_is_judged_only_by_its_reason if {
 }
 
 test_flux_variables_need_substitution_off if {
-	body := {"spec": {"prefix": "data/${TEAM}*"}}
+	body := {"apiVersion": "v1", "kind": "Thing", "spec": {"prefix": "data/${TEAM}*"}}
 	denied({"after": [{"path": "a.yaml", "body": body}], "inputs": body.spec}) == {["flux.substitution", "prefix"]}
 	off := {"metadata": {"annotations": {"kustomize.toolkit.fluxcd.io/substitute": "disabled"}}}
 	denied({"after": [{"path": "a.yaml", "body": object.union(body, off)}]}) == set()
+}
+
+test_flux_reads_only_kubernetes_objects_and_the_items_of_lists if {
+	every body in [{"projects": ["${A}"]}, {"apiVersion": "v2", "name": "${A}"}, {"block": "locals", "attributes": {"a": "${A}"}}] {
+		denied({"after": [{"path": "a", "body": body}]}) == set()
+	}
+	off := {"metadata": {"annotations": {"kustomize.toolkit.fluxcd.io/substitute": "disabled"}}}
+	item := {"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "${A}"}}
+	list := {"apiVersion": "v1", "kind": "List", "items": [item]}
+	denied({"after": [{"path": "a", "body": object.union(list, off)}]}) == {["flux.substitution", ""]}
+	denied({"after": [{"path": "a", "body": object.union(list, {"items": [object.union(item, off)]})}]}) == set()
 }
 
 test_iam_findings_point_at_their_answer if {
@@ -163,6 +174,15 @@ test_destroying_data_needs_two_in_production if {
 	seats({"destroys": ["queue orders"]}) == 1
 	seats({"destroys": ["queue orders"], "environment": "prod"}) == 2
 	seats({"destroys": [], "environment": "prod"}) == 1
+}
+
+test_destroying_on_expiry_needs_what_destroying_does if {
+	later := {"environment": "prod", "lifetime": {"seconds": 60, "on_expiry": "destroy"}}
+	seats(later) == 2
+	seats(object.union(later, {"action": "update"})) == 2
+	seats(object.union(later, {"action": "delete"})) == 1
+	seats(object.union(later, {"environment": "dev"})) == 1
+	seats(object.union(later, {"lifetime": {"on_expiry": "retain"}})) == 1
 }
 
 hours(n) := {"lifetime": {"seconds": n * 3600}}
