@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"countersign/catalog"
-	"countersign/catalog/builtin"
 )
 
 var update = flag.Bool("update", false, "rewrite each test case's expected files")
@@ -42,7 +41,11 @@ func must[T any](value T, err error) func(testing.TB) T {
 
 func shipped(t testing.TB, name string) *catalog.Template {
 	t.Helper()
-	return must(catalog.LoadTemplate(os.DirFS(name), name))(t)
+	template, ok := must(loadCatalog())(t).Template(name)
+	if !ok {
+		t.Fatalf("there is no template %s", name)
+	}
+	return template
 }
 
 func render(t testing.TB, template *catalog.Template, raw catalog.Answers) (catalog.Scope, *catalog.Rendered) {
@@ -57,8 +60,8 @@ func render(t testing.TB, template *catalog.Template, raw catalog.Answers) (cata
 // eachCase renders every test case, and checks those that should be refused itself.
 func eachCase(t *testing.T, test func(t *testing.T, dir string, rendered *catalog.Rendered, record catalog.Record)) {
 	t.Helper()
-	for _, template := range must(catalog.Load(builtin.FS))(t).Templates() {
-		cases := must(catalog.LoadCases(must(fs.Sub(builtin.FS, template.Name))(t), template.Name))(t)
+	for _, template := range must(loadCatalog())(t).Templates() {
+		cases := casesOf(t, template)
 		if len(cases) == 0 || template.Readme == "" {
 			t.Errorf("%s needs tests and a README", template.Name)
 		}

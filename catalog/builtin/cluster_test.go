@@ -3,163 +3,162 @@
 package builtin_test
 
 import (
-	"bytes"
-	"crypto/rand"
-	"crypto/rsa"
-	"crypto/x509"
-	"encoding/json"
-	"encoding/pem"
 	"fmt"
-	"io/fs"
-	"net"
-	"os"
-	"os/exec"
+	"maps"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"countersign/catalog"
+	"countersign/portal/proposal"
 )
-
-func run(t *testing.T, stdin, program string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, &stderr)
-	}
-	return string(out), nil
-}
-
-// serve runs a program until the test ends.
-func serve(t *testing.T, dir, program string, args ...string) {
-	var log bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = dir, &log
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := cmd.Wait(); t.Failed() {
-			t.Logf("%s: %v\n%s", program, err, log.Bytes()[max(log.Len()-1000, 0):])
-		}
-	})
-}
-
-func freePorts(t *testing.T, count int) (ports []string) {
-	for range count {
-		listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
-		defer listener.Close()
-		ports = append(ports, fmt.Sprint(listener.Addr().(*net.TCPAddr).Port))
-	}
-	return ports
-}
-
-// cluster is the arguments that point kubectl at an API server.
-type cluster []string
-
-func (c cluster) kubectl(t *testing.T, stdin string, args ...string) (string, error) {
-	return run(t, stdin, "kubectl", append(args, c...)...)
-}
-
-func startCluster(t *testing.T) cluster {
-	dir, ports, token := t.TempDir(), freePorts(t, 3), rand.Text()
-	etcd, server := "http://127.0.0.1:"+ports[0], "https://127.0.0.1:"+ports[2]
-	key := x509.MarshalPKCS1PrivateKey(must(rsa.GenerateKey(rand.Reader, 2048))(t))
-	writeFile(t, filepath.Join(dir, "signing.key"), string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: key})))
-	writeFile(t, filepath.Join(dir, "tokens.csv"), token+",admin,1,system:masters\n")
-	serve(t, dir, "etcd", "--data-dir=etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd, "--listen-peer-urls=http://127.0.0.1:"+ports[1])
-	serve(t, dir, "kube-apiserver", "--etcd-servers="+etcd, "--cert-dir=certs", "--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+ports[2], "--endpoint-reconciler-type=none",
-		"--service-account-issuer="+server, "--service-account-key-file=signing.key", "--service-account-signing-key-file=signing.key",
-		"--service-cluster-ip-range=10.0.0.0/24")
-	c := cluster{
-		"--kubeconfig=" + os.DevNull, "--server=" + server, "--token=" + token,
-		"--certificate-authority=" + filepath.Join(dir, "certs", "apiserver.crt"), "--cache-dir=" + filepath.Join(dir, "cache"),
-	}
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(500 * time.Millisecond) {
-		if _, err := c.kubectl(t, "", "get", "--raw=/readyz"); err == nil {
-			return c
-		} else if time.Now().After(deadline) {
-			t.Fatal(err)
-		}
-	}
-}
-
-// install loads the CRDs of the kinds that the test cases render.
-func (c cluster) install(t *testing.T) {
-	root := os.Getenv("COUNTERSIGN_CRDS")
-	if root == "" {
-		t.Fatal("set COUNTERSIGN_CRDS to a folder that holds each controller's CRDs in a folder of its own")
-	}
-	needed := map[string]bool{}
-	eachCase(t, func(t *testing.T, _ string, rendered *catalog.Rendered, _ catalog.Record) {
-		for _, o := range rendered.Objects {
-			group, _, _ := strings.Cut(o.APIVersion, "/")
-			for _, path := range must(fs.Glob(os.DirFS(root), "*/"+group+"_"+strings.ToLower(o.Kind)+"*.yaml"))(t) {
-				needed[filepath.Join(root, path)] = true
-			}
-		}
-	})
-	for path := range needed {
-		must(c.kubectl(t, "", "apply", "--server-side", "-f", path))(t)
-	}
-	must(c.kubectl(t, "", "wait", "--for=condition=Established", "crd", "--all"))(t)
-	must(c.kubectl(t, "", "create", "namespace", "payments"))(t)
-}
-
-func (c cluster) dryRun(t *testing.T, manifest string) (string, error) {
-	return c.kubectl(t, manifest, "apply", "--server-side", "--dry-run=server", "--validate=strict", "-o=json", "-f=-")
-}
-
-// build lays a rendering out as a new repository, and runs Kustomize on its environment.
-func build(t *testing.T, rendered *catalog.Rendered) string {
-	dir := t.TempDir()
-	for _, f := range rendered.Files {
-		writeFile(t, filepath.Join(dir, f.Path), f.Content)
-	}
-	for _, e := range rendered.Entries {
-		writeFile(t, filepath.Join(dir, e.Path), strings.Replace(e.Seed, e.Key[0]+": []", e.Key[0]+": ["+e.Value+"]", 1))
-	}
-	return must(run(t, "", "kustomize", "build", filepath.Join(dir, "dev")))(t)
-}
 
 func TestKubernetesAcceptsWhatIsRendered(t *testing.T) {
 	c := startCluster(t)
-	c.install(t)
+	t.Run("every stage and import", c.testStages)
+	t.Run("kustomize", c.testKustomize)
+	t.Run("text", c.testText)
+	t.Run("application environment", c.testApplicationEnvironment)
+	t.Run("preview chart", c.testPreviewChart)
+	t.Run("database chart", c.testDatabaseChart)
+}
 
-	eachCase(t, func(t *testing.T, _ string, rendered *catalog.Rendered, _ catalog.Record) {
-		for _, f := range rendered.Files {
-			must(c.dryRun(t, f.Content))(t)
+// ways lists a request as it is, and as each kind of import that its answers allow.
+func ways(r request) []request {
+	all := []request{r}
+	needsID := slices.ContainsFunc(r.Template.Fields, func(f *catalog.Field) bool { return f.Import && f.Required && r.Inputs[f.Name] == nil })
+	if r.Template.Importable && !needsID {
+		for _, manage := range []bool{false, true} {
+			r.Action, r.Terms.Manage = proposal.Import, manage
+			all = append(all, r)
 		}
-		byName := func(objects []catalog.Object) map[string]any {
-			bodies := map[string]any{}
-			for _, o := range objects {
-				bodies[o.Kind+"/"+o.Name] = o.Body
+	}
+	return all
+}
+
+func (c *cluster) testStages(t *testing.T) {
+	sent, imported, objects := map[string]bool{}, map[string]bool{}, 0
+	eachRequest(t, func(t *testing.T, r request) {
+		for _, r := range ways(r) {
+			imported[r.Template.Name] = imported[r.Template.Name] || r.Action == proposal.Import
+			record, tree := r.build(t).Record, r.trees(t)[0]
+			var live []catalog.File
+			for _, file := range record.Files {
+				live = append(live, catalog.File{Path: file.Path, Content: tree[file.Path]})
 			}
-			return bodies
+			for _, stage := range []catalog.Stage{catalog.Live, catalog.Unprotect, catalog.Retire, catalog.RetireAndDestroy} {
+				files, _, err := record.Prepare(stage, live)
+				equal(t, nil, err)
+				for _, file := range files {
+					if path.Ext(file.Path) == ".yaml" && !sent[file.Content] {
+						sent[file.Content] = true
+						objects += len(must(c.dryRun(t, file.Content))(t))
+					}
+				}
+			}
 		}
-		equal(t, byName(rendered.Objects), byName(must(catalog.ParseObjects("built", build(t, rendered)))(t)))
 	})
+	for _, template := range must(loadCatalog())(t).Templates() {
+		if template.Importable && !imported[template.Name] {
+			t.Errorf("%s needs a case with the answers of an import", template.Name)
+		}
+	}
+	t.Logf("the server accepted %d objects in %d files", objects, len(sent))
+}
 
-	queue := shipped(t, "aws-sqs-queue")
-	t.Run("a misspelt field is refused", func(t *testing.T) {
-		_, rendered := render(t, queue, catalog.Answers{"name": "a"})
-		_, err := c.dryRun(t, strings.Replace(rendered.Files[0].Content, "visibilityTimeout", "visibilityTimout", 1))
-		if err == nil || !strings.Contains(err.Error(), "visibilityTimout") {
-			t.Errorf("got %v", err)
+func checkOut(t *testing.T, trees ...proposal.Files) string {
+	dir := t.TempDir()
+	for _, tree := range trees {
+		for name, content := range tree {
+			writeFile(t, filepath.Join(dir, name), content)
+		}
+	}
+	return dir
+}
+
+func byName(objects []catalog.Object) map[string]any {
+	bodies := map[string]any{}
+	for _, o := range objects {
+		bodies[o.Kind+"/"+o.Name] = o.Body
+	}
+	return bodies
+}
+
+func parsed(t *testing.T, manifest string) []catalog.Object {
+	return must(catalog.ParseObjects("built.yaml", manifest))(t)
+}
+
+func kustomize(t *testing.T, folder string, trees ...proposal.Files) string {
+	return must(run(t, checkOut(t, trees...), "kustomize", "build", folder))(t)
+}
+
+func (c *cluster) testKustomize(t *testing.T) {
+	eachRequest(t, func(t *testing.T, r request) {
+		if tree := r.trees(t)[0]; tree[r.Environment.Name+"/kustomization.yaml"] != "" {
+			equal(t, byName(r.objects(t)), byName(parsed(t, kustomize(t, r.Environment.Name, tree))))
 		}
 	})
+}
+
+func (c *cluster) testText(t *testing.T) {
+	const file = "dev/payments/aws-sqs-queue-order-events.yaml"
+	queue := example(t, "aws-sqs-queue/defaults")
+	_, err := c.dryRun(t, strings.Replace(queue.trees(t)[0][file], "visibilityTimeout", "visibilityTimout", 1))
+	if err == nil || !strings.Contains(err.Error(), "visibilityTimout") {
+		t.Errorf("a misspelt field gives %v", err)
+	}
 	for _, text := range []string{"null", "~", "   ", "no", "1:30", "012345670123", "2027-01-01", "a\u202Eb", "\"\n---\nkind: ConfigMap\n"} {
 		t.Run(fmt.Sprintf("the server reads %q as typed", text), func(t *testing.T) {
-			_, rendered := render(t, queue, catalog.Answers{"name": "a", "description": text})
-			for _, manifest := range []string{rendered.Files[0].Content, build(t, rendered)} {
-				var stored any
-				equal(t, nil, json.Unmarshal([]byte(must(c.dryRun(t, manifest))(t)), &stored))
-				equal(t, text, at(stored, "metadata", "annotations", "kubernetes.io/description"))
+			queue.Inputs["description"] = text
+			tree := queue.trees(t)[0]
+			for _, manifest := range []string{tree[file], kustomize(t, "dev", tree)} {
+				equal(t, text, at(must(c.dryRun(t, manifest))(t)[0], "metadata", "annotations", "kubernetes.io/description"))
 			}
 		})
 	}
+}
+
+var base = proposal.Files{
+	"apps/payments/example-shop/kustomization.yaml": "resources: [shop.yaml]\n",
+	"apps/payments/example-shop/shop.yaml": `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: shop}
+spec:
+  selector: {matchLabels: {app: shop}}
+  template:
+    metadata: {labels: {app: shop}}
+    spec: {containers: [{name: shop, image: registry.example.com/payments/example-shop}]}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: uploads}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+`,
+}
+
+func (c *cluster) testApplicationEnvironment(t *testing.T) {
+	r := example(t, "argocd-environment/defaults")
+	record := r.build(t).Record
+	folder, application := path.Dir(record.Files[0].Path), record.Objects[0]
+
+	live := kustomize(t, folder, base, r.trees(t)[0])
+	equal(t, 5, len(must(c.dryRun(t, live))(t)))
+	equal(t, []string{"Namespace", "PersistentVolumeClaim"}, survivors(parsed(t, live)))
+	equal(t, application.Name, at(byName(parsed(t, live))["Deployment/shop"], "metadata", "namespace"))
+	equal(t, true, strings.Contains(live, "image: registry.example.com/payments/example-shop:1.10\n"))
+
+	unprotected := kustomize(t, folder, base, r.then(t, proposal.Delete).on(proposal.Terms{Destroy: true}).trees(t)[0])
+	equal(t, slices.Sorted(maps.Keys(byName(parsed(t, live)))), slices.Sorted(maps.Keys(byName(parsed(t, unprotected)))))
+	must(c.dryRun(t, unprotected))(t)
+	equal(t, []string(nil), survivors(parsed(t, unprotected)))
+
+	_, set, _ := strings.Cut(r.Template.Readme, "```yaml\n")
+	set, _, _ = strings.Cut(set, "```")
+	stored := must(c.dryRun(t, set))(t)[0]
+	pattern := at(at(at(stored, "spec", "generators").([]any)[0], "git", "directories").([]any)[0], "path").(string)
+	equal(t, true, must(path.Match(pattern, folder))(t))
+	generated := strings.ReplaceAll(at(stored, "spec", "template", "metadata", "name").(string), "{{ .path.basename }}", path.Base(folder))
+	equal(t, []catalog.ObjectRef{{APIVersion: "argoproj.io/v1alpha1", Kind: "Application", Namespace: "argocd", Name: generated}}, record.Objects)
 }

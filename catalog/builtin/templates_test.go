@@ -69,8 +69,8 @@ func TestADeadLetterQueueClashesWithAQueueOfItsName(t *testing.T) {
 
 func TestFluxLeavesEveryObjectAsApproved(t *testing.T) {
 	eachCase(t, func(t *testing.T, _ string, rendered *catalog.Rendered, _ catalog.Record) {
-		for _, o := range rendered.Objects {
-			equal(t, "disabled", at(o.Body, "metadata", "annotations", "kustomize.toolkit.fluxcd.io/substitute"))
+		for _, body := range inCluster(rendered.Objects) {
+			equal(t, "disabled", at(body, "metadata", "annotations", "kustomize.toolkit.fluxcd.io/substitute"))
 		}
 	})
 }
@@ -172,6 +172,18 @@ func TestAnswersThatWouldReachTooFarAreRefused(t *testing.T) {
 		{"postgres-user", "{name: postgres, database: a}", "name"},
 		{"postgres-user", "{name: pg_read_all_data, database: a}", "name"},
 		{"postgres-user", "{name: 'orders:write', database: a}", "name"},
+		{"postgres-database", "{name: pg}", "name"},
+		{"mysql-user", "{name: root, database: a}", "name"},
+		{"mysql-user", "{name: a, database: '%'}", "database"},
+		{"aws-s3-bucket", "{name: receipts-s3alias}", "name"},
+		{"aws-security-group", "{name: a, inbound: [{port: 22}]}", "inbound[0].cidr"},
+		{"aws-security-group", "{name: a, inbound: [{port: 22, cidr: 10.0.0.300/8}]}", "inbound[0].cidr"},
+		{"aws-route53-record", `{name: a, type: TXT, texts: 'a" "b'}`, "texts[0]"},
+		{"aws-route53-record", "{name: a, target: 192.0.2.1}", "target"},
+		{"gcp-sql-user", `{name: a, account: a, instance: "a' || true || '"}`, "instance"},
+		{"preview-environment", "{name: a, pull_request: 1, image_tag: '{{ .Values }}'}", "image_tag"},
+		{"preview-environment", "{name: a, pull_request: 1, image_tag: a, application: ../search/indexer}", "application"},
+		{"helm-postgres-database", "{name: a, chart: ../other}", "chart"},
 	} {
 		_, errs := shipped(t, c.template).Check(must(catalog.ParseAnswers([]byte(c.given)))(t))
 		if len(errs) != 1 || errs[0].Field != c.field {

@@ -64,6 +64,19 @@ spec:
             Action: ${{ actions[grant.resource.template][grant.level] }}
             Resource:
               - ${{ grant.resource.arn }}
+    buckets:
+      $if: ${{ has(inputs.buckets) }}
+      $json:
+        Version: "2012-10-17"
+        Statement:
+          $for: ${{ inputs.buckets }}
+          $as: grant
+          $do:
+            Effect: Allow
+            Action: ${{ actions[grant.bucket.template][grant.level] }}
+            Resource:
+              - ${{ grant.bucket.arn }}
+              - ${{ grant.bucket.arn }}/*
     statements:
       $if: ${{ has(inputs.statements) }}
       $json:

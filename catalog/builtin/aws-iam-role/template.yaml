@@ -68,7 +68,7 @@ inputs:
     access:
       type: array
       title: Access
-      description: Pick what the role uses, and it gets only the actions needed for that.
+      description: Pick the queues that the role uses, and it gets only the actions needed for that.
       maxItems: 25
       uniqueItems: true
       items:
@@ -88,6 +88,29 @@ inputs:
               - {const: read, title: Read}
               - {const: write, title: Write}
               - {const: consume, title: Consume}
+    # A field of its own, so that a bare name under access can only be a queue's.
+    buckets:
+      type: array
+      title: Buckets
+      description: Pick the S3 buckets that the role uses.
+      maxItems: 20
+      uniqueItems: true
+      items:
+        type: object
+        title: Bucket to use
+        required: [bucket, level]
+        properties:
+          bucket:
+            type: string
+            title: Bucket
+            x-reference: aws-s3-bucket
+          level:
+            type: string
+            title: Level
+            description: Read lists and fetches objects. Write also stores and deletes them.
+            oneOf:
+              - {const: read, title: Read}
+              - {const: write, title: Read and write}
     statements:
       type: array
       title: Statements
@@ -155,13 +178,19 @@ let:
   access: >-
     ${{ !has(inputs.access) ? []
     : inputs.access.map(grant, grant.level + ' access to ' + grant.resource.name) }}
-  permissions: "${{ access + statements + (has(inputs.policy_json) ? ['a pasted policy'] : []) }}"
+  buckets: >-
+    ${{ !has(inputs.buckets) ? []
+    : inputs.buckets.map(grant, grant.level + ' access to the bucket ' + grant.bucket.name) }}
+  permissions: "${{ access + buckets + statements + (has(inputs.policy_json) ? ['a pasted policy'] : []) }}"
   # What each level allows, by the template of the resource.
   actions: >-
     ${{ {'aws-sqs-queue': {
     'read': ['sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:ReceiveMessage'],
     'write': ['sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:SendMessage'],
     'consume': ['sqs:ChangeMessageVisibility', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes', 'sqs:GetQueueUrl', 'sqs:ReceiveMessage']
+    }, 'aws-s3-bucket': {
+    'read': ['s3:GetObject', 's3:ListBucket'],
+    'write': ['s3:AbortMultipartUpload', 's3:DeleteObject', 's3:GetObject', 's3:ListBucket', 's3:PutObject']
     } } }}
   labels:
     app.kubernetes.io/managed-by: countersign

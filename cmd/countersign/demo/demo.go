@@ -49,5 +49,31 @@ func environment(name, account string) catalog.Environment {
 		"oidc_provider":        "oidc.eks.eu-west-1.amazonaws.com/id/EXAMPLE" + account,
 		"permissions_boundary": "arn:aws:iam::" + account + ":policy/workload-boundary",
 		"postgres_provider":    "shared-postgres",
+		"mysql_provider":       "shared-mysql",
+
+		"vpc":                  "vpc-0123456789abcdef0",
+		"private_subnets":      "subnet-0123456789abcdef0,subnet-0123456789abcdef1",
+		"rds_subnet_group":     "private",
+		"ec2_image":            "ami-0123456789abcdef0",
+		"ec2_instance_profile": "session-manager",
+		"launch_template":      "workers",
+		"dns_zone":             name + ".example.com",
+		"dns_zone_id":          "ZEXAMPLE" + account,
+
+		"gcp_project": "example-" + name,
+		"gcp_region":  "europe-west1",
+
+		"yandex_folder":                    "b1gexample" + account[:10],
+		"yandex_network":                   "enpexamplenetwork001",
+		"yandex_subnets":                   "ru-central1-a=e9bexamplesubnet0001,ru-central1-b=e2lexamplesubnet0002,ru-central1-d=fl8examplesubnet0003",
+		"yandex_kms_key":                   "abjexamplekey0000001",
+		"yandex_database_security_group":   "enpexamplegroup00001",
+		"yandex_kubernetes_security_group": "enpexamplegroup00002",
+		"yandex_cluster_account":           "ajeexampleaccount001",
+		"yandex_node_account":              "ajeexampleaccount002",
+
+		"image_registry":   "registry.example.com",
+		"chart_repository": "oci://registry.example.com/charts",
+		"preview_domain":   "preview." + name + ".example.com",
 	}}
 }

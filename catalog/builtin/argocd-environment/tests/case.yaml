@@ -1,0 +1,2 @@
+variables:
+  image_registry: registry.example.com

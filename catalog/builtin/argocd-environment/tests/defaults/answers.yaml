@@ -1,0 +1,3 @@
+name: shop-qa
+application: example-shop
+image_tag: 1.10

@@ -1,0 +1,56 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: report-workers
+template: aws-autoscaling-group
+version: 1
+team: payments
+environment: dev
+inputs:
+  instance_type: t3.small
+  max_size: 3
+  min_size: 1
+  name: report-workers
+  spot: false
+variables:
+  account: "111122223333"
+  aws_provider: default
+  launch_template: workers
+  partition: aws
+  private_subnets: subnet-0123456789abcdef0, subnet-0123456789abcdef1
+  region: eu-west-1
+files:
+  - path: dev/payments/aws-autoscaling-group-report-workers.yaml
+    sha256: d44c02640e6d23a1fddf7d0a1d4328def9f5fa53bb4b41da8547596e293a0d18
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: aws-autoscaling-group-report-workers.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: aws-autoscaling-group/aws/111122223333/eu-west-1/report-workers
+    label: Auto Scaling group report-workers in 111122223333/eu-west-1
+  - key: kubernetes/dev/autoscaling.aws.m.upbound.io/AutoscalingGroup/payments/report-workers
+    label: Kubernetes AutoscalingGroup payments/report-workers in dev
+outputs:
+  - label: Group name
+    value: report-workers
+objects:
+  - apiVersion: autoscaling.aws.m.upbound.io/v1beta1
+    kind: AutoscalingGroup
+    namespace: payments
+    name: report-workers

@@ -1,0 +1,57 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: render-workers
+template: aws-autoscaling-group
+version: 1
+team: payments
+environment: dev
+inputs:
+  description: Renders statements overnight.
+  instance_type: c7i.2xlarge
+  max_size: 20
+  min_size: 0
+  name: render-workers
+  spot: true
+variables:
+  account: "111122223333"
+  aws_provider: default
+  launch_template: workers
+  partition: aws
+  private_subnets: subnet-0123456789abcdef0, subnet-0123456789abcdef1
+  region: eu-west-1
+files:
+  - path: dev/payments/aws-autoscaling-group-render-workers.yaml
+    sha256: d5751bfa4a795b4ff41d669deef3313cd6dc1bfef54141504c8cb54394523e69
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: aws-autoscaling-group-render-workers.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: aws-autoscaling-group/aws/111122223333/eu-west-1/render-workers
+    label: Auto Scaling group render-workers in 111122223333/eu-west-1
+  - key: kubernetes/dev/autoscaling.aws.m.upbound.io/AutoscalingGroup/payments/render-workers
+    label: Kubernetes AutoscalingGroup payments/render-workers in dev
+outputs:
+  - label: Group name
+    value: render-workers
+objects:
+  - apiVersion: autoscaling.aws.m.upbound.io/v1beta1
+    kind: AutoscalingGroup
+    namespace: payments
+    name: render-workers

@@ -1,0 +1,33 @@
+package template
+
+default production_environments := ["prod"]
+
+production_environments := data.settings.production_environments
+
+# The operator's require_ttl and max_ttl say how long an instance may live.
+
+deny contains {
+	"rule": "instance.transfer",
+	"message": "Passing the instance to another team would terminate it, and destroy its disk.",
+	"field": "team",
+	"fix": "Let that team request an instance of its own.",
+} if {
+	input.previous_team != ""
+	not input.inputs.instance_id
+}
+
+# Taken over as it stands, a hand-written manifest would count as launched here.
+deny contains {
+	"rule": "instance.hand_written",
+	"message": "This instance's disk would be treated as scratch space, and destroyed when it expires.",
+	"field": "name",
+	"fix": "Remove its manifest with the deletion policy retain, then import it by its ID.",
+} if {
+	input.action == "import"
+	not input.inputs.instance_id
+}
+
+approvals contains {"group": "secops", "count": 2, "reason": "The instance gives a shell inside the production network."} if {
+	input.action != "delete"
+	input.environment in production_environments
+}

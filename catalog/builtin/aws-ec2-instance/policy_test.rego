@@ -1,0 +1,24 @@
+package template_test
+
+request := {"action": "create", "environment": "dev", "previous_team": "", "inputs": {}}
+
+rules(findings) := {finding.rule | some finding in findings}
+
+verdict(changes) := result if result := data.template with input as object.union(request, changes)
+
+test_ordinary_instance_adds_nothing if verdict({}).deny | verdict({}).approvals == set()
+
+test_only_an_imported_instance_can_change_hands if {
+	rules(verdict({"previous_team": "search"}).deny) == {"instance.transfer"}
+	verdict({"previous_team": "search", "inputs": {"instance_id": "i-0123456789abcdef0"}}).deny == set()
+}
+
+test_an_import_needs_the_id if {
+	rules(verdict({"action": "import"}).deny) == {"instance.hand_written"}
+	verdict({"action": "import", "inputs": {"instance_id": "i-0123456789abcdef0"}}).deny == set()
+}
+
+test_a_shell_in_production_needs_two if {
+	{needed.count | some needed in verdict({"environment": "prod"}).approvals} == {2}
+	verdict({"environment": "prod", "action": "delete"}).approvals == set()
+}

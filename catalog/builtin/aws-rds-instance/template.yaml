@@ -1,0 +1,143 @@
+title: RDS instance
+description: A PostgreSQL or MySQL server of your own on Amazon RDS, private, encrypted and backed up.
+category: Databases
+keywords: [aws, rds, postgres, postgresql, mysql, database, db, server, sql, ack]
+version: 1
+
+variables:
+  account:
+    description: The 12-digit ID of the AWS account.
+    pattern: ^[0-9]{12}$
+  partition:
+    description: The AWS partition, such as aws or aws-cn.
+    default: aws
+  region:
+    description: The AWS region, such as eu-west-1.
+  rds_subnet_group:
+    description: The name of a DB subnet group of private subnets, in the VPC of the security groups.
+
+inputs:
+  type: object
+  required: [name, security_group]
+  properties:
+    name:
+      type: string
+      title: Name
+      description: The instance's name in AWS.
+      x-placeholder: orders
+      maxLength: 63
+      pattern: ^[a-z][a-z0-9]*(-[a-z0-9]+)*$
+      x-message: must start with a letter, and have only lower-case letters and digits with single hyphens between them
+      x-immutable: A new name would be a different server.
+    description:
+      type: string
+      title: Description
+      description: What the server is for. Approvers and your team see this.
+      x-multiline: true
+    engine:
+      type: string
+      title: Engine
+      oneOf:
+        - {const: postgres, title: PostgreSQL}
+        - {const: mysql, title: MySQL}
+      default: postgres
+      x-immutable: AWS cannot convert a server to another engine.
+    postgres_version:
+      type: string
+      title: PostgreSQL version
+      enum: ["15", "16", "17", "18"]
+      default: "17"
+      x-when: {engine: postgres}
+    mysql_version:
+      type: string
+      title: MySQL version
+      enum: ["8.0", "8.4"]
+      default: "8.4"
+      x-when: {engine: mysql}
+    instance_class:
+      type: string
+      title: Size
+      oneOf:
+        - {const: db.t4g.small, title: "2 shared CPUs, 2 GiB (db.t4g.small)"}
+        - {const: db.t4g.medium, title: "2 shared CPUs, 4 GiB (db.t4g.medium)"}
+        - {const: db.m7g.large, title: "2 CPUs, 8 GiB (db.m7g.large)"}
+        - {const: db.m7g.xlarge, title: "4 CPUs, 16 GiB (db.m7g.xlarge)"}
+        - {const: db.r7g.2xlarge, title: "8 CPUs, 64 GiB (db.r7g.2xlarge)"}
+      default: db.t4g.small
+    storage_gib:
+      type: integer
+      title: Storage in GiB
+      description: It can grow later, and never shrink.
+      minimum: 20
+      maximum: 4096
+      default: 20
+    multi_az:
+      type: boolean
+      title: Standby in a second zone
+      description: Takes over if the first zone fails, and doubles the cost.
+      default: false
+    security_group:
+      type: string
+      title: Security group
+      description: Says what may connect. It should allow port 5432 for PostgreSQL, or 3306 for MySQL.
+      x-reference: aws-security-group
+    backup_days:
+      type: integer
+      title: Keep backups for, in days
+      minimum: 1
+      maximum: 35
+      default: 7
+      x-advanced: true
+
+let:
+  postgres: ${{ inputs.engine == 'postgres' }}
+  engine_version: "${{ postgres ? inputs.postgres_version : inputs.mysql_version }}"
+  arn: arn:${{ environment.partition }}:rds:${{ environment.region }}:${{ environment.account }}:db:${{ inputs.name }}
+  destroyable: ${{ lifecycle.destroy && !lifecycle.observe }}
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: ${{ team.name }}
+    countersign/environment: ${{ environment.name }}
+
+summary: >-
+  ${{ lifecycle.observe ? 'Observes, without changing it, what should be a' : lifecycle.imported ? 'Takes over an existing instance, and makes it a' : 'A' }}
+  private ${{ postgres ? 'PostgreSQL' : 'MySQL' }} ${{ engine_version }} server on RDS, ${{ inputs.name }}:
+  ${{ inputs.instance_class }} with ${{ inputs.storage_gib }} GiB, in ${{ inputs.multi_az ? 'two zones' : 'one zone' }}.
+  The security group ${{ inputs.security_group.name }} says what may connect.
+
+files:
+  - source: instance.yaml
+    path: ${{ environment.name }}/${{ team.name }}/aws-rds-instance-${{ inputs.name }}.yaml
+
+entries:
+  - path: ${{ environment.name }}/${{ team.name }}/kustomization.yaml
+    key: [resources]
+    add: aws-rds-instance-${{ inputs.name }}.yaml
+    seed: &kustomization
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: ${{ environment.name }}/kustomization.yaml
+    key: [resources]
+    add: ${{ team.name }}
+    seed: *kustomization
+    keep: true
+
+identities:
+  - kind: aws-rds-instance
+    scope: ['${{ environment.partition }}', '${{ environment.account }}', '${{ environment.region }}']
+    name: ${{ inputs.name }}
+    ignore_case: true
+    label: RDS instance ${{ inputs.name }} in ${{ environment.account }}/${{ environment.region }}
+    address: ${{ arn }}
+    holds_data: true
+
+exports:
+  arn: ${{ arn }}
+
+outputs:
+  - label: Instance ARN
+    value: ${{ arn }}
+  - if: ${{ !lifecycle.imported }}
+    label: Administrator
+    value: dbadmin

@@ -1,0 +1,2 @@
+name: orders
+security_group: orders

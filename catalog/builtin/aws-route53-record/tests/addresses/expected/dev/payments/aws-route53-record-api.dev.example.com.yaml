@@ -1,0 +1,21 @@
+# Managed by Countersign. To change it, make a request in the portal.
+apiVersion: route53.services.k8s.aws/v1alpha1
+kind: RecordSet
+metadata:
+  name: api.dev.example.com
+  namespace: payments
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: payments
+    countersign/environment: dev
+  annotations:
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+    services.k8s.aws/deletion-policy: delete
+spec:
+  hostedZoneID: Z0123456789EXAMPLE
+  name: api.dev.example.com.
+  recordType: A
+  ttl: 60
+  resourceRecords:
+    - value: "192.0.2.10"
+    - value: "192.0.2.11"

@@ -1,0 +1,2 @@
+name: shop
+target: lb.dev.example.com

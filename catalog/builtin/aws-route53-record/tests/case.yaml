@@ -1,0 +1,3 @@
+variables:
+  dns_zone: dev.example.com
+  dns_zone_id: Z0123456789EXAMPLE

@@ -1,0 +1,3 @@
+variables:
+  account: "111122223333"
+  region: eu-west-1

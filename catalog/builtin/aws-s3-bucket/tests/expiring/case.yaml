@@ -1,0 +1,1 @@
+variables: {region: us-east-1}

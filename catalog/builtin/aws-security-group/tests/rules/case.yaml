@@ -1,0 +1,4 @@
+resources:
+  - template: aws-security-group
+    name: orders
+    exports: {cluster_namespace: payments}

@@ -1,0 +1,3 @@
+name: settlements
+description: Settlement events.
+retention_days: 31

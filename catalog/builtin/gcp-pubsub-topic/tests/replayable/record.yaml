@@ -1,0 +1,64 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: settlements
+template: gcp-pubsub-topic
+version: 1
+team: payments
+environment: dev
+inputs:
+  description: Settlement events.
+  name: settlements
+  retention_days: 31
+variables:
+  gcp_project: example-dev
+  gcp_region: europe-west1
+files:
+  - path: dev/payments/gcp-pubsub-topic-settlements.yaml
+    sha256: "1881a65bbad703e60f9fff31768e6261f820a265db06ff384a1d2d75923919a6"
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: gcp-pubsub-topic-settlements.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: gcp-pubsub-topic/example-dev/settlements
+    label: Pub/Sub topic settlements in example-dev
+    holds_data: true
+    address: projects/example-dev/topics/settlements
+  - key: kubernetes/dev/pubsub.cnrm.cloud.google.com/PubSubTopic/payments/settlements
+    label: Kubernetes PubSubTopic payments/settlements in dev
+outputs:
+  - label: Topic
+    value: projects/example-dev/topics/settlements
+exports:
+  path: projects/example-dev/topics/settlements
+objects:
+  - apiVersion: pubsub.cnrm.cloud.google.com/v1beta1
+    kind: PubSubTopic
+    namespace: payments
+    name: settlements
+variants:
+  - stages:
+      - unprotect
+      - retire_and_destroy
+    files:
+      - path: dev/payments/gcp-pubsub-topic-settlements.yaml
+        edits: |
+          @@ 20
+          -    cnrm.cloud.google.com/deletion-policy: abandon
+          +    cnrm.cloud.google.com/deletion-policy: none

@@ -1,0 +1,2 @@
+variables:
+  gcp_project: example-dev

@@ -1,0 +1,98 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: orders-worker
+template: gcp-service-account
+version: 1
+team: payments
+environment: dev
+inputs:
+  buckets:
+    - bucket: example-receipts-dev
+      level: write
+  description: Publishes orders and stores receipts.
+  name: orders-worker
+  project_roles:
+    - roles/logging.logWriter
+    - roles/cloudtrace.agent
+  service_account: orders-worker
+  topics:
+    - order-events
+variables:
+  gcp_project: example-dev
+  gke_project: ""
+files:
+  - path: dev/payments/gcp-service-account-orders-worker.yaml
+    sha256: "76eb7526825527d99e1c12ce3751194827c83f6fd972a0de12fd02580a75131b"
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: gcp-service-account-orders-worker.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: gcp-service-account/example-dev/orders-worker
+    label: Google service account orders-worker@example-dev.iam.gserviceaccount.com
+    address: orders-worker@example-dev.iam.gserviceaccount.com
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMServiceAccount/payments/orders-worker
+    label: Kubernetes IAMServiceAccount payments/orders-worker in dev
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMPolicyMember/payments/orders-worker.pods.example-dev.orders-worker
+    label: Kubernetes IAMPolicyMember payments/orders-worker.pods.example-dev.orders-worker in dev
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMPolicyMember/payments/orders-worker.topic.order-events
+    label: Kubernetes IAMPolicyMember payments/orders-worker.topic.order-events in dev
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMPolicyMember/payments/orders-worker.bucket.example-receipts-dev.write
+    label: Kubernetes IAMPolicyMember payments/orders-worker.bucket.example-receipts-dev.write in dev
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMPolicyMember/payments/orders-worker.project.logging.log-writer
+    label: Kubernetes IAMPolicyMember payments/orders-worker.project.logging.log-writer in dev
+  - key: kubernetes/dev/iam.cnrm.cloud.google.com/IAMPolicyMember/payments/orders-worker.project.cloudtrace.agent
+    label: Kubernetes IAMPolicyMember payments/orders-worker.project.cloudtrace.agent in dev
+references:
+  - template: gcp-pubsub-topic
+    name: order-events
+  - template: gcp-storage-bucket
+    name: example-receipts-dev
+outputs:
+  - label: Email
+    value: orders-worker@example-dev.iam.gserviceaccount.com
+  - label: Annotation for the Kubernetes service account
+    value: "iam.gke.io/gcp-service-account: orders-worker@example-dev.iam.gserviceaccount.com"
+exports:
+  email: orders-worker@example-dev.iam.gserviceaccount.com
+objects:
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMServiceAccount
+    namespace: payments
+    name: orders-worker
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMPolicyMember
+    namespace: payments
+    name: orders-worker.pods.example-dev.orders-worker
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMPolicyMember
+    namespace: payments
+    name: orders-worker.topic.order-events
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMPolicyMember
+    namespace: payments
+    name: orders-worker.bucket.example-receipts-dev.write
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMPolicyMember
+    namespace: payments
+    name: orders-worker.project.logging.log-writer
+  - apiVersion: iam.cnrm.cloud.google.com/v1beta1
+    kind: IAMPolicyMember
+    namespace: payments
+    name: orders-worker.project.cloudtrace.agent

@@ -1,0 +1,3 @@
+name: orders-worker
+account: orders-worker
+instance: shared-postgres

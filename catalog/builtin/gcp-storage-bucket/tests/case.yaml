@@ -1,0 +1,3 @@
+variables:
+  gcp_project: example-dev
+  gcp_region: europe-west1

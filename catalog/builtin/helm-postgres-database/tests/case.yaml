@@ -1,0 +1,3 @@
+variables:
+  postgres_provider: default
+  chart_repository: oci://registry.example.com/charts

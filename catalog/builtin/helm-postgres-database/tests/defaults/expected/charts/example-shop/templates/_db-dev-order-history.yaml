@@ -1,0 +1,3 @@
+# Managed by Countersign. To change it, make a request in the portal.
+# While this says true, removing the dependency leaves the database on the server.
+keepData: "{{ define `db-dev-order-history.keepData` }}true{{ end }}"

@@ -1,0 +1,3 @@
+name: order_history
+chart: example-shop
+connection_limit: 100

@@ -1,0 +1,2 @@
+variables:
+  mysql_provider: default

@@ -1,0 +1,2 @@
+name: order_history
+description: Past orders.

@@ -1,0 +1,2 @@
+name: reporting
+database: orders

@@ -1,0 +1,114 @@
+title: PostgreSQL database
+description: A database on the shared PostgreSQL server, with a login that can create tables. Its password goes to a Secret.
+category: Databases
+keywords: [postgres, postgresql, database, db, schema, shared, sql, crossplane]
+version: 1
+
+variables:
+  postgres_provider:
+    description: The name of provider-sql's ClusterProviderConfig for the server.
+  postgres_server:
+    description: A name for the server. Environments that share one must give the same name.
+    default: ""
+
+inputs:
+  type: object
+  required: [name]
+  properties:
+    name:
+      type: string
+      title: Name
+      description: The database's name, unique on the server. Its login is called NAME_user.
+      x-placeholder: orders
+      # PostgreSQL allows 63 characters, and the group roles add up to six.
+      maxLength: 57
+      pattern: ^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$
+      x-message: must have only lower-case letters, digits, underscores and hyphens, and start and end with a letter or digit
+      not:
+        pattern: ^(pg|rds|azure)(_|$)|^(cloudsql|alloydb)
+        x-message: is reserved by PostgreSQL or its host. Choose another
+      x-immutable: A new name would be a different, empty database.
+    description:
+      type: string
+      title: Description
+      description: What the database is for. Approvers and your team see this.
+      x-multiline: true
+    connection_limit:
+      type: integer
+      title: Connection limit
+      description: How many connections the user may hold at once.
+      minimum: 1
+      maximum: 500
+      default: 20
+      x-advanced: true
+
+let:
+  object: ${{ inputs.name.replace('_', '-') }}
+  user: ${{ inputs.name }}_user
+  secret: ${{ object }}-user-postgres
+  server: >-
+    ${{ has(environment.postgres_server) ? environment.postgres_server
+    : environment.name + '/' + environment.postgres_provider }}
+  provider:
+    kind: ClusterProviderConfig
+    name: ${{ environment.postgres_provider }}
+  kept_unless_destroyed: >-
+    ${{ lifecycle.observe ? ['Observe'] : lifecycle.destroy ? ['*'] : ['Observe', 'Create', 'Update', 'LateInitialize'] }}
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: ${{ team.name }}
+    countersign/environment: ${{ environment.name }}
+
+summary: >-
+  ${{ lifecycle.observe ? 'Observes, without changing it, what should be a' : lifecycle.imported ? 'Takes over an existing database, and makes it a' : 'A' }}
+  PostgreSQL database, ${{ inputs.name }}, on ${{ server }}.
+  ${{ lifecycle.observe ? '' : 'The login ' + user + ' can do anything in it, and its password goes to the Secret ' + team.namespace + '/' + secret + '.' }}
+
+files:
+  - source: database.yaml
+    path: ${{ environment.name }}/${{ team.name }}/postgres-database-${{ inputs.name }}.yaml
+
+entries:
+  - path: ${{ environment.name }}/${{ team.name }}/kustomization.yaml
+    key: [resources]
+    add: postgres-database-${{ inputs.name }}.yaml
+    seed: &kustomization
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: ${{ environment.name }}/kustomization.yaml
+    key: [resources]
+    add: ${{ team.name }}
+    seed: *kustomization
+    keep: true
+
+identities:
+  - kind: postgres-database
+    scope: ['${{ server }}']
+    name: ${{ inputs.name }}
+    label: PostgreSQL database ${{ inputs.name }} on ${{ server }}
+    holds_data: true
+  - kind: postgres-role
+    scope: ['${{ server }}']
+    name: ${{ user }}
+    label: PostgreSQL user ${{ user }} on ${{ server }}
+  # The provider writes this Secret, so no other resource may.
+  - kind: kubernetes
+    scope: ['${{ environment.name }}', "", Secret, '${{ team.namespace }}']
+    name: ${{ secret }}
+    label: Kubernetes Secret ${{ team.namespace }}/${{ secret }} in ${{ environment.name }}
+
+exports:
+  database: ${{ inputs.name }}
+  user: ${{ user }}
+  secret: ${{ secret }}
+
+outputs:
+  - label: Database
+    value: ${{ inputs.name }}
+  - label: User name
+    value: ${{ user }}
+  - label: Connection Secret
+    value: ${{ secret }}
+  - label: Secret's namespace
+    value: ${{ team.namespace }}

@@ -1,0 +1,2 @@
+variables:
+  postgres_provider: default

@@ -1,0 +1,138 @@
+# Written by Countersign. To change this resource, make a request in the portal.
+format: 1
+name: order_history
+template: postgres-database
+version: 1
+team: payments
+environment: dev
+inputs:
+  connection_limit: 20
+  description: Past orders.
+  name: order_history
+variables:
+  postgres_provider: default
+  postgres_server: ""
+files:
+  - path: dev/payments/postgres-database-order_history.yaml
+    sha256: "2aa113ce8625042a70ef9b315b0484e55cb56d2862ccf1e3fe57e8e5e22bb2e7"
+entries:
+  - path: dev/payments/kustomization.yaml
+    key:
+      - resources
+    value: postgres-database-order_history.yaml
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: dev/kustomization.yaml
+    key:
+      - resources
+    value: payments
+    op: add
+    seed: |
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+    keep: true
+identities:
+  - key: postgres-database/dev%2Fdefault/order_history
+    label: PostgreSQL database order_history on dev/default
+    holds_data: true
+  - key: postgres-role/dev%2Fdefault/order_history_user
+    label: PostgreSQL user order_history_user on dev/default
+  - key: kubernetes/dev//Secret/payments/order-history-user-postgres
+    label: Kubernetes Secret payments/order-history-user-postgres in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Database/payments/order-history
+    label: Kubernetes Database payments/order-history in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Role/payments/order-history.owner
+    label: Kubernetes Role payments/order-history.owner in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Role/payments/order-history.read
+    label: Kubernetes Role payments/order-history.read in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Role/payments/order-history.write
+    label: Kubernetes Role payments/order-history.write in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Role/payments/order-history-user
+    label: Kubernetes Role payments/order-history-user in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/order-history.owner
+    label: Kubernetes Grant payments/order-history.owner in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/order-history.write
+    label: Kubernetes Grant payments/order-history.write in dev
+  - key: kubernetes/dev/postgresql.sql.m.crossplane.io/Grant/payments/order-history.connect
+    label: Kubernetes Grant payments/order-history.connect in dev
+outputs:
+  - label: Database
+    value: order_history
+  - label: User name
+    value: order_history_user
+  - label: Connection Secret
+    value: order-history-user-postgres
+  - label: Secret's namespace
+    value: payments
+exports:
+  database: order_history
+  secret: order-history-user-postgres
+  user: order_history_user
+objects:
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Database
+    namespace: payments
+    name: order-history
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: order-history.owner
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: order-history.read
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: order-history.write
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Role
+    namespace: payments
+    name: order-history-user
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: order-history.owner
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: order-history.write
+  - apiVersion: postgresql.sql.m.crossplane.io/v1alpha1
+    kind: Grant
+    namespace: payments
+    name: order-history.connect
+variants:
+  - stages:
+      - unprotect
+      - retire_and_destroy
+    files:
+      - path: dev/payments/postgres-database-order_history.yaml
+        edits: |
+          @@ 18
+          -    - Observe
+          -    - Create
+          -    - Update
+          -    - LateInitialize
+          +    - "*"
+          @@ 42
+          -    - Observe
+          -    - Create
+          -    - Update
+          -    - LateInitialize
+          +    - "*"
+          @@ 67
+          -    - Observe
+          -    - Create
+          -    - Update
+          -    - LateInitialize
+          +    - "*"
+          @@ 92
+          -    - Observe
+          -    - Create
+          -    - Update
+          -    - LateInitialize
+          +    - "*"

@@ -1,0 +1,1 @@
+variables: {preview_engine: argocd}

@@ -1,0 +1,2 @@
+name: analytics
+version: 1.30
