@@ -103,7 +103,7 @@ func (p *Portal) Resources(ctx context.Context, a Actor, f ResourceFilter) (page
 	}
 	if len(stored) > limit {
 		stored = stored[:limit]
-		page.Next = base64.RawURLEncoding.EncodeToString([]byte(stored[limit-1].ID + " " + stored[limit-1].Name))
+		page.Next = resourceCursor(stored[limit-1])
 	}
 	page.Items = make([]Resource, len(stored))
 	for i, row := range stored {
@@ -124,6 +124,10 @@ func (p *Portal) ResourceEntry(ctx context.Context, a Actor, id string) (Resourc
 	}
 	record, err := inventory.Record(row)
 	return p.resourceOf(row, record), err
+}
+
+func resourceCursor(last store.Resource) string {
+	return base64.RawURLEncoding.EncodeToString([]byte(last.ID + " " + last.Name))
 }
 
 func visibleResource(r store.Reader, a Actor, id string) (store.Resource, error) {

@@ -62,6 +62,7 @@ func New(options Options) http.Handler {
 	s.registerTemplates()
 	s.registerRequests()
 	s.registerResources()
+	s.registerDesk()
 	s.registerAudit()
 	return router
 }

@@ -31,7 +31,7 @@ func (s *site) approvals(c *gin.Context, a portal.Actor) error {
 func (s *site) list(c *gin.Context, a portal.Actor, page views.ListPage, scope portal.Scope) error {
 	page.Environments, page.Templates = s.Portal.Environments(), s.Portal.Templates(a)
 	page.Filter = portal.RequestFilter{
-		Scope: scope, State: portal.State(c.Query("state")),
+		Scope: scope, State: portal.State(c.Query("state")), Risk: portal.Risk(c.Query("risk")),
 		Filter: portal.Filter{
 			Search: c.Query("q"), Team: c.Query("team"), Environment: c.Query("environment"),
 			Template: c.Query("template"), Cursor: c.Query("cursor"),
@@ -44,12 +44,7 @@ func (s *site) list(c *gin.Context, a portal.Actor, page views.ListPage, scope p
 		status, page.Failure = p.status, p.message
 	}
 	page.Rows = found.Items
-	if page.Filter.Cursor != "" {
-		page.FirstURL = atCursor(c, "")
-	}
-	if found.Next != "" {
-		page.NextURL = atCursor(c, found.Next)
-	}
+	page.FirstURL, page.NextURL = pagesAround(c, found.Next)
 	if wantsFragment(c) {
 		return render(c, status, views.ListUpdate(page))
 	}
@@ -63,5 +58,5 @@ func atCursor(c *gin.Context, cursor string) string {
 	if cursor != "" {
 		query.Set("cursor", cursor)
 	}
-	return (&url.URL{Path: c.FullPath(), RawQuery: query.Encode()}).String()
+	return (&url.URL{Path: c.Request.URL.Path, RawQuery: query.Encode()}).String()
 }

@@ -50,6 +50,7 @@ func Register(router *gin.Engine, options Options) {
 	pages.GET("/requests", s.signedIn(s.teamRequests))
 	pages.GET("/approvals", s.signedIn(s.approvals))
 	s.registerInventory(pages)
+	s.registerDesk(pages)
 	pages.GET("/audit", s.signedIn(s.auditLog))
 	pages.GET("/audit/export", s.signedIn(s.exportAudit))
 	pages.GET("/requests/:id", s.signedIn(s.request))

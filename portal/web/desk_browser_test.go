@@ -1,0 +1,65 @@
+//go:build e2e
+
+package web_test
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/catalog"
+	"countersign/portal/auth"
+	. "countersign/portal/portaltest"
+	"countersign/portal/web"
+	"countersign/portal/web/browsertest"
+)
+
+func TestTheDeskInABrowser(t *testing.T) {
+	w := New(t)
+	for i, name := range []string{"invoice-mailer", "order-reader", "refund-worker"} {
+		r := w.Submit(Dev1, Role(name, "sqs:ReceiveMessage", QueueARN("orders")))
+		w.Advance(time.Duration(i*20+3) * time.Hour)
+		w.Await(w.Approve(SecOps2, r).ID, "merged")
+		if i == 2 {
+			w.Push(map[string]string{r.Files[0].Path: strings.Replace(*r.Files[0].New, "sqs:ReceiveMessage", "sqs:*", 1)})
+		}
+	}
+	plain := w.Submit(Dev1, Queue("orders"))
+	w.Submit(Dev1, Draft("aws-iam-role", catalog.Answers{"name": "vendor", "trusted_account": "012345670123"}))
+	_, err := w.Portal.Claim(t.Context(), SecOps1, plain.ID)
+	Must(t, err)
+
+	gin.SetMode(gin.ReleaseMode)
+	accounts, router := auth.NewAccounts(w.Portal, Actors), gin.New()
+	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
+	site := httptest.NewServer(router)
+	t.Cleanup(site.Close)
+	tab := browsertest.Start(t).Open(t, site.URL)
+	tab.SignIn("secops2")
+	tab.Go("/approvals")
+	tab.Press("jjjk")
+	if focused := browsertest.Eval[string](tab, "document.activeElement.innerText"); !strings.Contains(focused, "vendor") {
+		t.Errorf("the keys lead to %q, and not to the riskiest request", focused)
+	}
+	tab.Inspect("desk-queue")
+	tab.Go("/approvals/figures")
+	tab.Inspect("desk-figures")
+	tab.Go("/approvals/breaches")
+	tab.Inspect("desk-breaches")
+
+	tab.Go("/access-reviews")
+	tab.Type(browsertest.Field("title"), "Roles, first quarter")
+	tab.Inspect("desk-access-new")
+	tab.Follow(browsertest.Button("start"))
+	review := tab.Path()
+	tab.SignIn("dev1")
+	tab.Go(review)
+	tab.Type("#items li:first-child [name=note]", "Sends the invoices.")
+	tab.Follow("#items li:first-child [value=keep]")
+	tab.Follow("#items li:first-child [value=drop]")
+	tab.AwaitText("#progress", "1 kept, 1 dropped, 1 unanswered")
+	tab.Inspect("desk-access-review")
+}
