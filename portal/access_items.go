@@ -136,13 +136,16 @@ func (p *Portal) grantsOf(ctx context.Context, id string) (grants []string, base
 		grants = append(grants, "Today's policy would deny it: "+denial.Message)
 	}
 	for _, trust := range decision.Access.AddedTrust {
-		grants = append(grants, trust.Sentence)
+		grants = append(grants, asItStands(trust.Sentence))
 	}
 	for _, group := range decision.Access.AddedGroups {
-		grants = append(grants, group.Sentence)
+		grants = append(grants, asItStands(group.Sentence))
 	}
 	return grants, hashOf(fmt.Sprint(baseOf(&record), grants))[:16], err
 }
+
+// asItStands turns a sentence about a change into one about what is.
+func asItStands(sentence string) string { return strings.Replace(sentence, " can now ", " can ", 1) }
 
 func mayAnswer(a Actor, review AccessReview, item store.AccessItemNow) error {
 	switch outcome := outcomeOf(item); {

@@ -32,7 +32,7 @@ func TestAnAccessReviewFromStartToExport(t *testing.T) {
 	Contains(t, s.AwaitNotice("team:payments", portal.NoticeAccessReview).Text, "owners: 3.")
 	s.As(t, "dev2").Get(address).Is(404)
 
-	page := owner.Get(address).Says(kept.Resource, "may assume", QueueARN("x"))
+	page := owner.Get(address).Says(kept.Resource, "assume the role a-kept", "the queue x (sqs:SendMessage)")
 	secops.Post(address, page.Form("keep-"+kept.Resource)).Is(403)
 	stale := page.Form("keep-" + kept.Resource)
 	stale.Set("base", "0")
