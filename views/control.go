@@ -173,7 +173,9 @@ func (c *Control) problem() string { return strings.Join(c.Errors, " ") }
 
 // placedProblem says the problem away from the control, naming it unless the problem does.
 func (c *Control) placedProblem() string {
-	if strings.Contains(strings.ToLower(c.problem()), strings.ToLower(c.Label)) {
+	// The label of a tick box among the terms is a sentence of its own.
+	isTerm := c.Widget == Checkbox && !strings.HasPrefix(c.Name, AnswersName+".")
+	if isTerm || strings.Contains(strings.ToLower(c.problem()), strings.ToLower(c.Label)) {
 		return c.Context + c.problem()
 	}
 	return c.fullLabel() + ": " + c.problem()

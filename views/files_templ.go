@@ -19,7 +19,7 @@ import (
 	"countersign/views/diff"
 )
 
-// diffStyle says whether manifests start unfolded, and how many unchanged lines surround a change.
+// diffStyle says whether the manifests that remain start unfolded, and how many unchanged lines surround a change.
 type diffStyle struct {
 	open    bool
 	context int
@@ -63,7 +63,7 @@ func fileFolds(id string, changes []gitwriter.FileDiff, style diffStyle) templ.C
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if style.open && (!f.record || len(changes) == 1) {
+			if style.open && f.New != nil && (!f.record || len(changes) == 1) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " open")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -5,7 +5,6 @@ package web_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"countersign/policy/builtin"
@@ -58,7 +57,6 @@ func (s stage) editAndDelete(t *testing.T) {
 	dev.Click(Field("in.dead_letter"))
 	dev.Await(`document.getElementById("offer:destroy").hidden`)
 	submit("A day is enough.")
-	reviewer.Inspect("review-edit")
 	reviewer.Follow("#approve")
 	dev.AwaitText("#request-head", "Merged")
 	portaltest.Contains(t, manifest(), `"86400"`, "refunds-dlq")
@@ -90,7 +88,6 @@ func (s stage) twoStages(t *testing.T) {
 	dev.Type(Field("reason"), "The ledger takes its entries from checkout.")
 	dev.AwaitText("#verdict", "Stage 2")
 	dev.Follow("#submit")
-	dev.Inspect("request-sequel")
 	dev.Follow("#sequel-aws-iam-role")
 	if picked := dev.Text(Field("in.access.0.resource")); picked != "ledger-entries" {
 		t.Fatalf("the role starts with the resource %q", picked)
@@ -163,11 +160,10 @@ func (s stage) exception(t *testing.T) {
 	reviewer.AwaitText("#exception-0", argument)
 	reviewer.Inspect("review-exception")
 	reviewer.Follow("#approve")
-	if strings.Contains(reviewer.Text("#standing"), "more approval") {
-		reviewer.Click("#account-toggle")
-		reviewer.Follow("#switch-secops1")
-		reviewer.Follow("#approve")
-	}
+	reviewer.AwaitText("#standing", "1 more approval")
+	reviewer.Click("#account-toggle")
+	reviewer.Follow("#switch-secops1")
+	reviewer.Follow("#approve")
 	dev.Follow("#resource")
 	dev.AwaitText("main", argument)
 }

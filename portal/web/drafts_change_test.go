@@ -77,7 +77,8 @@ func TestDataIsDestroyedOnlyByChoiceAndName(t *testing.T) {
 	id := site.Land(portaltest.Dev1, portaltest.Draft("aws-sqs-queue", catalog.Answers{"name": "orders", "dead_letter": true})).Resource
 	v := site.As(t, "dev1")
 	form := v.Get(views.ResourceURL(id) + "/edit")
-	asked := form.Press("submit", typing("in.dead_letter", "")).Is(http.StatusUnprocessableEntity).Says("error:terms.destroy", "orders-dlq")
+	asked := form.Press("submit", typing("in.dead_letter", "")).Is(http.StatusUnprocessableEntity).Says("error:terms.destroy", "orders-dlq").
+		Says("verdict", "This would destroy data")
 	if offered(form, "destroy") || !offered(asked, "destroy") {
 		t.Error("the question is not asked exactly when data would go")
 	}

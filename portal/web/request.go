@@ -49,7 +49,7 @@ func (s *site) offerNext(c *gin.Context, a portal.Actor, page *views.RequestPage
 
 // sequels lists the templates with which the actor could put a new resource to use.
 func (s *site) sequels(a portal.Actor, r *portal.Request) (found []*catalog.Template) {
-	if !r.Action.Adds() || !slices.Contains([]portal.State{portal.Open, portal.Approved, portal.Merged}, r.State) {
+	if !r.Action.Adds() || r.Can.Approve || !slices.Contains([]portal.State{portal.Open, portal.Approved, portal.Merged}, r.State) {
 		return nil
 	}
 	for _, t := range s.Portal.Templates(a) {

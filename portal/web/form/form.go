@@ -94,7 +94,7 @@ func Read(spec Spec, posted url.Values) (*Form, error) {
 
 var reasonField = &catalog.Field{
 	Name: "reason", Title: "Reason", Kind: catalog.KindString, Required: true, Multiline: true,
-	Help: "Why you need it. Approvers read this first.",
+	Help: "Why you need it. Approvers read this.",
 }
 
 func (r *reader) placement(name, title string, offered []string, placed bool) *views.Control {

@@ -131,7 +131,7 @@ func (s Spec) destructionFields() []*catalog.Field {
 		Help: "Approvers see this choice.",
 	}
 	if s.Purpose == views.ToDelete {
-		choice.Title, choice.Kind, choice.Default = "Its data", catalog.KindString, "false"
+		choice.Title, choice.Kind, choice.Default = "What happens to the data", catalog.KindString, "false"
 		choice.Choices = []catalog.Choice{{Value: "false", Label: "Keep it"}, {Value: "true", Label: "Destroy it"}}
 		choice.Help = "Data that is kept stays in the cloud, unmanaged. Its name is reserved for your team, which can import it again."
 		return []*catalog.Field{choice, s.confirmation(confirmField, when(destroyField, "true"))}
