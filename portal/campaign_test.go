@@ -4,42 +4,19 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"countersign/catalog"
-	"countersign/policy/builtin"
 	"countersign/portal"
 	. "countersign/portal/portaltest"
 )
 
-// useSettings gives the portal a catalog with one small template, at version 1 or 2.
-func useSettings(t *testing.T, w *World, version int) {
-	head, input, extra := "", "size", ""
-	if version == 2 {
-		head, input, extra = "upgrades: [{from: 1, inputs: {replicas: '${{ old.size }}'}}]", "replicas", "  tier: ${{ inputs.replicas > 5 ? 'large' : 'small' }}\n"
-	}
-	templates, err := catalog.Load(fstest.MapFS{
-		"settings/template.yaml": {Data: fmt.Appendf(nil, `title: Settings
-version: %d
-%s
-inputs: {type: object, required: [name], properties: {name: {type: string}, %s: {type: integer, default: 1}}}
-files: [{source: map.yaml, path: '${{ environment.name }}/${{ inputs.name }}.yaml'}]`, version, head, input)},
-		"settings/map.yaml": {Data: []byte("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${{ inputs.name }}\ndata:\n  count: ${{ string(inputs." + input + ") }}\n" +
-			strings.ReplaceAll(extra, "tier: ", "tier: >-\n    "))},
-	})
-	Must(t, err)
-	engine, err := portal.LoadPolicy(builtin.FS, templates.Templates()...)
-	Must(t, err)
-	w.Portal.SetRules(templates, engine)
-}
-
 func TestAnEditShowsItsTemplateUpgradeApart(t *testing.T) {
 	t.Parallel()
 	w := New(t)
-	useSettings(t, w, 1)
+	w.UseSettings(1)
 	id := w.Land(Dev1, Draft("settings", catalog.Answers{"name": "one", "size": 2})).Resource
 	open := w.Submit(Dev1, Draft("settings", catalog.Answers{"name": "two"}))
-	useSettings(t, w, 2)
+	w.UseSettings(2)
 	r := w.Land(Dev1, Edit(id, catalog.Answers{"replicas": 3}))
 	upgrade, edit := r.Upgrade.Files[0].Unified(), r.Upgrade.Edits[0].Unified()
 	if !strings.Contains(upgrade, "+  tier: small") || strings.Contains(upgrade, `"3"`) || !strings.Contains(edit, `+  count: "3"`) || strings.Contains(edit, "+  tier") {
@@ -54,11 +31,11 @@ func TestAnEditShowsItsTemplateUpgradeApart(t *testing.T) {
 func TestACampaignUpgradesAllAndLikeDiffsAreApprovedTogether(t *testing.T) {
 	t.Parallel()
 	w, ctx := New(t), t.Context()
-	useSettings(t, w, 1)
+	w.UseSettings(1)
 	for name, size := range map[string]int{"one": 1, "two": 2, "three": 3, "nine": 9} {
 		w.Land(Dev1, Draft("settings", catalog.Answers{"name": name, "size": size}))
 	}
-	useSettings(t, w, 2)
+	w.UseSettings(2)
 	filter := portal.Filter{Template: "settings"}
 	previews, err := w.Portal.PreviewUpgrades(ctx, Admin, filter)
 	if err != nil || len(previews.Items) != 4 || !previews.Items[0].Preview.Valid {

@@ -29,6 +29,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(newLoginCommand(), newLogoutCommand(), newWhoamiCommand(), newRequestCommand(), newReviewCommand(), newExitCodesTopic())
+	root.AddCommand(newResourceCommand(), newCampaignCommand(), newPreviewCommand())
 	root.AddCommand(newAuditCommand(), newPolicyCommand())
 	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand()))
 	root.AddCommand(newServeCommand(), newDoctorCommand())

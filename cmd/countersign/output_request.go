@@ -47,12 +47,21 @@ func printBrief(p *printer, server client.Server, r api.Request) {
 	}
 }
 
+// printMade also shows a requester who did not preview what the change would lose.
+func printMade(p *printer, server client.Server, r api.Request) {
+	printBrief(p, server, r)
+	printHandEdits(p, r.HandEdits)
+}
+
 // printRequest shows everything that a reviewer decides on. Policy comes last, where a long diff cannot scroll it away.
 func printRequest(p *printer, server client.Server, r api.Request) {
 	page := requestPage(server, r.ID)
 	facts := []fact{
 		{"State", standingOf(r.RequestRow)}, {"Bypass", r.Bypass}, {"Requester", nameAndEmail(r.Requester)}, {"Team", r.Team},
-		{"Template", r.Template}, {"Resource", r.Resource}, {"Page", page},
+		{"Template", r.Template}, {"Resource", r.Resource}, {"Campaign", r.Campaign}, {"Merges after", strings.Join(r.Needs, ", ")}, {"Page", page},
+	}
+	if r.ClaimedBy != nil {
+		facts = append(facts, fact{"Taken by", nameAndEmail(*r.ClaimedBy)})
 	}
 	if r.MergeRequest != nil && !strings.HasSuffix(r.MergeRequest.URL, client.Path("requests", r.ID)) {
 		facts = append(facts, fact{"Merge request", r.MergeRequest.URL})
@@ -64,13 +73,14 @@ func printRequest(p *printer, server client.Server, r api.Request) {
 	p.facts(facts...)
 	printProse(p, "Summary", r.Summary)
 	printProse(p, "Reason", r.Reason)
-	printFiles(p, r.Files)
+	printChange(p, r.Effects)
 	printOutputs(p, r.Outputs)
 	p.heading("Timeline")
 	for _, event := range r.Timeline {
 		p.line("  %s %s %s", event.At.Local().Format("2006-01-02 15:04 MST"), event.Actor, event.Text)
 		p.quote(event.Note)
 	}
+	printConsequences(p, r.Effects)
 	p.heading("Policy")
 	printPolicyFindings(p, r.Policy)
 	printApprovals(p, r.Policy, r.Seats)
@@ -85,8 +95,14 @@ func printPreview(p *printer, preview api.Preview) {
 		p.styled(styleBold, "Preview: this would be refused. Nothing was submitted.")
 	}
 	printProse(p, "Summary", preview.Summary)
-	printFiles(p, preview.Files)
+	printOutlook(p, preview)
+}
+
+// printOutlook is what a preview would do, and what policy says of it.
+func printOutlook(p *printer, preview api.Preview) {
+	printChange(p, preview.Effects)
 	printOutputs(p, preview.Outputs)
+	printConsequences(p, preview.Effects)
 	if preview.Digest != "" || len(preview.Policy.Deny) > 0 {
 		seats := make([]api.Seats, len(preview.Policy.Approvals))
 		for i, requirement := range preview.Policy.Approvals {
@@ -179,9 +195,13 @@ func printFiles(p *printer, files []api.File) {
 		default:
 			p.heading("Changes %s", file.Path)
 		}
-		// The heading has said what the lines before the first hunk say.
-		for line := range strings.Lines(file.Diff[strings.Index(file.Diff, "\n@@")+1:]) {
-			p.behindMargin(diffStyles[line[0]], strings.TrimSuffix(line, "\n"), foldMargin)
-		}
+		printHunks(p, file.Diff)
+	}
+}
+
+// printHunks leaves out the lines before the first hunk, which a heading says better.
+func printHunks(p *printer, diff string) {
+	for line := range strings.Lines(diff[strings.Index(diff, "\n@@")+1:]) {
+		p.behindMargin(diffStyles[line[0]], strings.TrimSuffix(line, "\n"), foldMargin)
 	}
 }

@@ -37,22 +37,29 @@ func newRequestPreviewCommand() *cobra.Command {
 	})
 }
 
-func (r remote) preview(ctx context.Context, draft api.Draft) error {
-	preview, err := r.Preview(ctx, draft)
+func (r remote) preview(ctx context.Context, draft fullDraft) error {
+	preview, err := r.Preview(ctx, draft.asConfirmed())
 	if err != nil {
 		return err
 	}
 	r.result(preview.JSON, func(p *printer) { printPreview(p, preview.Value) })
-	if preview.Value.Valid {
+	return refusalOf(preview.Value)
+}
+
+func refusalOf(preview api.Preview) error {
+	if preview.Valid {
 		return nil
 	}
-	var cause string
-	if problems, denials := preview.Value.Errors, preview.Value.Policy.Deny; len(problems) > 0 {
-		cause = aboutField(problems[0].Field, problems[0].Message)
-	} else if len(denials) > 0 {
-		cause = denials[0].Message
+	return exitWith(exitInvalid, "The request would be refused. %s", whyRefused(preview))
+}
+
+func whyRefused(preview api.Preview) string {
+	if len(preview.Errors) > 0 {
+		return aboutField(preview.Errors[0].Field, preview.Errors[0].Message)
+	} else if len(preview.Policy.Deny) > 0 {
+		return preview.Policy.Deny[0].Message
 	}
-	return exitWith(exitInvalid, "The request would be refused. %s", cause)
+	return ""
 }
 
 func newRequestCreateCommand() *cobra.Command {
@@ -94,10 +101,14 @@ const submitPatience = 30 * time.Second
 
 var idempotencyKeyForm = regexp.MustCompile(`^[ -~]{0,254}[!-~]$`)
 
-func (f *submitFlags) run(ctx context.Context, r remote, draft api.Draft) error {
+func (f *submitFlags) run(ctx context.Context, r remote, full fullDraft) error {
 	key := cmp.Or(f.key, rand.Text())
 	if !idempotencyKeyForm.MatchString(key) {
 		return exitWith(exitUsage, "--idempotency-key takes up to 255 ASCII letters, digits and signs.")
+	}
+	draft, err := r.confirmed(ctx, full)
+	if err != nil {
+		return err
 	}
 	r.Patience, r.OnRepeat = submitPatience, func(err error) { r.notes.line("Trying again for %v: %v", submitPatience, err) }
 	made, err := r.Submit(ctx, draft, key)
@@ -106,7 +117,7 @@ func (f *submitFlags) run(ctx context.Context, r remote, draft api.Draft) error 
 	} else if err != nil {
 		return err
 	}
-	return f.report(ctx, r, made, printBrief)
+	return f.report(ctx, r, made, printMade)
 }
 
 func newRequestShowCommand() *cobra.Command {
@@ -128,30 +139,39 @@ func newRequestShowCommand() *cobra.Command {
 func newRequestReviseCommand() *cobra.Command {
 	var (
 		answers answerFlags
+		terms   termsFlags
 		reason  string
 		wait    waitFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "revise ID",
-		Short:   "Change a request's answers or reason",
-		Long:    "Change a request's answers or reason. The other answers stay, and a different change needs new approvals.\n\n" + answersHelp,
+		Short:   "Change a request's answers, terms or reason",
+		Long:    "Change a request's answers, terms or reason. The others stay, and a different change needs new approvals.\n\n" + answersHelp,
 		Example: "  countersign request revise ID --set retention_seconds=86400 --unset description",
 	}
-	answers.register(cmd)
+	answers.register(cmd, inputNames)
+	terms.register(cmd, lifetimeTerms, exceptionTerms, noExceptionsTerm, destroyTerm, manageTerm)
 	cmd.Flags().StringVar(&reason, "reason", "", "`text` to replace the reason")
-	cmd.MarkFlagsOneRequired("inputs", "set", "set-file", "unset", "reason")
+	cmd.MarkFlagsOneRequired("inputs", "set", "set-file", "unset", "reason", "ttl", "on-expiry", "exception", "no-exceptions", "destroy", "manage")
 	wait.register(cmd)
 	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
 		current, err := r.Request(ctx, id)
 		if err != nil {
 			return err
 		}
-		var amendment api.Amendment
+		// An edit inside an answer starts from this revision, so a newer one must refuse it.
+		amendment := api.Amendment{Revision: current.Value.Revision, Terms: terms.Terms}
 		if amendment.Inputs, err = answers.changes(ctx, r, current.Value.Template, current.Value.Inputs, nil); err != nil {
 			return err
 		}
 		if cmd.Flags().Changed("reason") {
 			amendment.Reason = &reason
+		}
+		// If it cannot be revised, nobody is asked anything, and the portal says why.
+		if current.Value.Can.Revise && needsName(amendment.Terms, current.Value.Lifetime) {
+			if amendment.Confirm, err = r.askName(ctx, nameAmong(amendment.Inputs, current.Value.Name)); err != nil {
+				return err
+			}
 		}
 		revised, err := r.Revise(ctx, id, amendment)
 		return wait.changed(ctx, r, id, revised, err)

@@ -36,7 +36,7 @@ type answerFlags struct {
 // answerEdit is one use of --set, --set-file or --unset.
 type answerEdit struct{ flag, argument string }
 
-func (f *answerFlags) register(cmd *cobra.Command) {
+func (f *answerFlags) register(cmd *cobra.Command, names suggester) {
 	cmd.Flags().StringVar(&f.file, "inputs", "", "YAML or JSON `file` of answers, or - for standard input")
 	for flag, usage := range map[string]string{
 		"set":      "an answer, as `name=value`",
@@ -48,7 +48,16 @@ func (f *answerFlags) register(cmd *cobra.Command) {
 			return nil
 		})
 	}
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("set", completeWith(inputNames, cobra.ShellCompDirectiveNoSpace)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("set", completeWith(names, cobra.ShellCompDirectiveNoSpace)))
+}
+
+// reachInside reports whether an edit changes only part of an answer.
+func (f answerFlags) reachInside() bool {
+	return slices.ContainsFunc(f.edits, func(edit answerEdit) bool {
+		name, _, _ := strings.Cut(edit.argument, "=")
+		path, _ := parseAnswerPath(name)
+		return len(path) > 1
+	})
 }
 
 // changes returns the answers to send: those given so far, or the file's, with the edits applied. The API

@@ -57,6 +57,10 @@ func completeFlag(cmd *cobra.Command, flag string, suggest suggester) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, completeWith(suggest, cobra.ShellCompDirectiveDefault)))
 }
 
+func completeAmong(cmd *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
 func templateNames(ctx context.Context, c *client.Client, _ []string) (names []suggestion, err error) {
 	templates, err := c.Templates(ctx)
 	for _, t := range templates.Value.Items {
@@ -76,6 +80,10 @@ func templateEnvironments(ctx context.Context, c *client.Client, args []string) 
 		}
 	}
 	return names, err
+}
+
+func allEnvironments(ctx context.Context, c *client.Client, _ []string) ([]suggestion, error) {
+	return templateEnvironments(ctx, c, nil)
 }
 
 func callersTeams(ctx context.Context, c *client.Client, _ []string) (names []suggestion, err error) {

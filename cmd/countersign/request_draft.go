@@ -20,57 +20,109 @@ import (
 // draftFlags describe a request that is yet to be made. Flags win over the file.
 type draftFlags struct {
 	answers                         answerFlags
+	terms                           termsFlags
 	file, team, environment, reason string
+	imports                         bool
+	// from is the resource whose answers it starts from, or nil.
+	from *api.ResourceDetail
 }
+
+const reasonUsage = "`text` that tells approvers what it is for"
 
 func (f *draftFlags) register(cmd *cobra.Command) {
 	cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), completeFirst(templateNames)
 	cmd.Flags().StringVarP(&f.file, "file", "f", "", "YAML or JSON `file` of the whole request (template, environment, reason, inputs), or - for standard input")
 	cmd.Flags().StringVar(&f.team, "team", "", "the owning `team` (default: your only one)")
 	cmd.Flags().StringVarP(&f.environment, "environment", "e", "", "the `environment`")
-	cmd.Flags().StringVar(&f.reason, "reason", "", "`text` that tells approvers what it is for")
-	f.answers.register(cmd)
+	cmd.Flags().StringVar(&f.reason, "reason", "", reasonUsage)
+	if !f.imports {
+		cmd.Flags().BoolVar(&f.imports, "import", false, "adopt a resource that exists in the cloud, or a manifest in the repository")
+	}
+	f.answers.register(cmd, inputNames)
+	f.terms.register(cmd, lifetimeTerms, exceptionTerms, manageTerm)
 	cmd.MarkFlagsMutuallyExclusive("file", "inputs")
 	completeFlag(cmd, "team", callersTeams)
 	completeFlag(cmd, "environment", templateEnvironments)
 }
 
-func (f *draftFlags) draft(ctx context.Context, r remote, args []string) (draft api.Draft, err error) {
+func (f *draftFlags) draft(ctx context.Context, r remote, args []string) (_ fullDraft, err error) {
+	var draft api.Draft
 	if f.file != "" {
 		if draft, err = readDraft(r.in, f.file); err != nil {
-			return draft, err
+			return fullDraft{}, err
 		}
 	}
 	if len(args) > 0 {
 		if draft.Template, err = idOf("template", args[0]); err != nil {
-			return draft, err
+			return fullDraft{}, err
 		}
 	}
+	if f.imports {
+		draft.Action = portal.Import
+	}
+	if f.from != nil {
+		draft.From, draft.Environment = f.from.ID, cmp.Or(draft.Environment, f.from.Environment)
+	}
 	draft.Team, draft.Environment, draft.Reason = cmp.Or(f.team, draft.Team), cmp.Or(f.environment, draft.Environment), cmp.Or(f.reason, draft.Reason)
+	draft.Terms = f.terms.over(draft.Terms)
 	return r.completeDraft(ctx, draft, f.answers)
 }
 
+// fullDraft is a draft that is ready to send, and what it is about.
+type fullDraft struct {
+	api.Draft
+	name string
+	// lifetime is the one that the resource has now, or nil.
+	lifetime *catalog.Lifetime
+}
+
 // completeDraft adds the answers from the command line and, to a draft of something new, the caller's team.
-func (r remote) completeDraft(ctx context.Context, draft api.Draft, answers answerFlags) (_ api.Draft, err error) {
-	template, current := draft.Template, catalog.Answers{}
+func (r remote) completeDraft(ctx context.Context, draft api.Draft, answers answerFlags) (full fullDraft, err error) {
+	start := api.Resource{Template: draft.Template}
 	switch {
-	case draft.Resource != "":
-		resource, err := r.Resource(ctx, draft.Resource)
+	case draft.Resource == "" && (draft.Action == portal.Update || draft.Action == portal.Delete):
+		return full, exitWith(exitInvalid, "Give the id of the resource to %s.", draft.Action)
+	case draft.Resource != "" || draft.From != "":
+		resource, err := r.Resource(ctx, cmp.Or(draft.Resource, draft.From))
 		if err != nil {
-			return draft, err
+			return full, err
 		}
-		template, current = resource.Value.Template, resource.Value.Inputs
-	case draft.Action == portal.Update || draft.Action == portal.Delete:
-		return draft, exitWith(exitInvalid, "Give the id of the resource to %s.", draft.Action)
-	case template == "":
-		return draft, exitWith(exitUsage, "Name a template. To see them, run: countersign template list")
+		start = resource.Value.Resource
+	case draft.Template == "":
+		return full, exitWith(exitUsage, "Name a template. To see them, run: countersign template list")
 	case draft.Team == "":
 		if draft.Team, err = r.onlyTeam(ctx); err != nil {
-			return draft, err
+			return full, err
 		}
 	}
-	draft.Inputs, err = answers.changes(ctx, r, template, current, draft.Inputs)
-	return draft, err
+	if (draft.From != "" || start.Behind) && answers.reachInside() {
+		if start.Inputs, err = r.startingAnswers(ctx, draft); err != nil {
+			return full, err
+		}
+	}
+	draft.Inputs, err = answers.changes(ctx, r, start.Template, start.Inputs, draft.Inputs)
+	if full = (fullDraft{Draft: draft, name: start.Name}); draft.Resource != "" {
+		full.lifetime = start.Lifetime
+	} else {
+		full.name = nameAmong(draft.Inputs, start.Name)
+	}
+	return full, err
+}
+
+func nameAmong(answers catalog.Answers, otherwise string) string {
+	if answers["name"] == nil {
+		return otherwise
+	}
+	return strings.TrimSpace(fmt.Sprint(answers["name"]))
+}
+
+// startingAnswers asks the portal, as a copy, a restore or an upgrade does not start from the answers that the resource has.
+func (r remote) startingAnswers(ctx context.Context, draft api.Draft) (catalog.Answers, error) {
+	preview, err := r.Preview(ctx, draft)
+	if err == nil && preview.Value.Inputs == nil {
+		err = exitWith(exitInvalid, "Part of an answer cannot be set, as the request would be refused without it. Give that answer whole. %s", whyRefused(preview.Value))
+	}
+	return preview.Value.Inputs, err
 }
 
 func (r remote) onlyTeam(ctx context.Context) (string, error) {

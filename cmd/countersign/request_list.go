@@ -19,14 +19,19 @@ type listFlags struct {
 }
 
 func (f *listFlags) register(cmd *cobra.Command) {
+	f.registerFilters(cmd)
+	f.parameter(cmd, "limit", "", "limit", "the `number` on a page, at most 200 (default 50)")
+	f.parameter(cmd, "cursor", "", "cursor", "start at this `cursor`, the next of an earlier page")
+	cmd.Flags().BoolVar(&f.all, "all", false, "fetch every page; with --json, each is one line")
+}
+
+// registerFilters is enough for a list without pages.
+func (f *listFlags) registerFilters(cmd *cobra.Command) {
 	f.query = url.Values{}
 	f.parameter(cmd, "team", "", "team", "only this `team`'s")
 	f.parameter(cmd, "environment", "e", "environment", "only those in this `environment`")
 	f.parameter(cmd, "template", "", "template", "only those of this `template`")
 	f.parameter(cmd, "name", "", "q", "only those whose name holds this `text`")
-	f.parameter(cmd, "limit", "", "limit", "the `number` on a page, at most 200 (default 50)")
-	f.parameter(cmd, "cursor", "", "cursor", "start at this `cursor`, the next of an earlier page")
-	cmd.Flags().BoolVar(&f.all, "all", false, "fetch every page; with --json, each is one line")
 	completeFlag(cmd, "team", callersTeams)
 	completeFlag(cmd, "environment", templateEnvironments)
 	completeFlag(cmd, "template", templateNames)
@@ -38,6 +43,14 @@ func (f *listFlags) parameter(cmd *cobra.Command, flag, shorthand, name, usage s
 		if f.query.Has(name) {
 			return exitWith(exitUsage, "give it only once")
 		}
+		f.query.Set(name, value)
+		return nil
+	})
+}
+
+// toggle adds a switch that sets the query parameter of its name.
+func (f *listFlags) toggle(cmd *cobra.Command, name, usage string) {
+	cmd.Flags().BoolFunc(name, usage, func(value string) error {
 		f.query.Set(name, value)
 		return nil
 	})
@@ -78,28 +91,33 @@ func (v listView[T]) print(ctx context.Context, r remote, flags listFlags) error
 	return nil
 }
 
+func stateInLists(r api.RequestRow) string {
+	switch {
+	case r.Bypass != "":
+		return string(r.State) + " (bypass)"
+	case r.Blocked:
+		return string(r.State) + " (blocked)"
+	}
+	return string(r.State)
+}
+
 func newRequestListCommand() *cobra.Command {
 	var flags listFlags
 	cmd := &cobra.Command{Use: "list", Short: "List the requests that you may see, newest first", Args: cobra.NoArgs}
 	flags.register(cmd)
 	flags.parameter(cmd, "state", "", "state", "only those in this `state`, such as open or merged")
 	flags.parameter(cmd, "resource", "", "resource", "only those about the resource with this `id`")
+	flags.parameter(cmd, "campaign", "", "campaign", "only those of the campaign with this `id`")
 	var states []string
 	for _, state := range portal.States {
 		states = append(states, string(state))
 	}
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("state", cobra.FixedCompletions(states, cobra.ShellCompDirectiveNoFileComp)))
+	completeAmong(cmd, "state", states...)
 	view := listView[api.RequestRow]{
 		path:   client.Path("requests"),
 		header: []string{"ID", "STATE", "REQUEST", "TEAM", "ENVIRONMENT", "REQUESTER", "MADE"},
 		row: func(r api.RequestRow) []string {
-			state := string(r.State)
-			if r.Bypass != "" {
-				state += " (bypass)"
-			} else if r.Blocked {
-				state += " (blocked)"
-			}
-			return []string{r.ID, state, r.Title, r.Team, r.Environment, r.Requester.Name, humanize.Time(r.CreatedAt)}
+			return []string{r.ID, stateInLists(r), r.Title, r.Team, r.Environment, r.Requester.Name, humanize.Time(r.CreatedAt)}
 		},
 		empty: "No request that you may see matches.",
 	}

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -31,10 +32,35 @@ func TestRemoteScripts(t *testing.T) {
 			env.Setenv(client.ServerVariable, demo.URL)
 			env.Setenv(client.TokenVariable, "demo-dev1")
 			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("NEXT_MONTH", time.Now().AddDate(0, 1, 0).Format(time.DateOnly))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scriptExits, "capture": scriptCapture, "json": scriptJSON},
+		Cmds: remoteScriptCommands,
 	})
+}
+
+var remoteScriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"exits": scriptExits, "capture": scriptCapture, "json": scriptJSON, "land": scriptLand, "until": scriptUntil,
+}
+
+// land has SecOps approve the request that standard output names, and waits until it has merged.
+func scriptLand(ts *testscript.TestScript, _ bool, _ []string) {
+	id, token := printedRequestID.FindString(ts.ReadFile("stdout")), ts.Getenv(client.TokenVariable)
+	ts.Setenv(client.TokenVariable, "demo-secops2")
+	ts.Check(ts.Exec("countersign", "request", "show", id))
+	ts.Check(ts.Exec("countersign", "review", "approve", id, "--digest", printedDigest.FindStringSubmatch(ts.ReadFile("stdout"))[1]))
+	ts.Check(ts.Exec("countersign", "request", "show", id, "--timeout", "2m"))
+	ts.Setenv(client.TokenVariable, token)
+}
+
+// until TEXT ARGUMENT... runs countersign until it prints the text.
+func scriptUntil(ts *testscript.TestScript, _ bool, args []string) {
+	if !Eventually(func() bool {
+		ts.Check(ts.Exec("countersign", args[1:]...))
+		return strings.Contains(ts.ReadFile("stdout"), args[0])
+	}) {
+		ts.Fatalf("it never printed %s", args[0])
+	}
 }
 
 // exits CODE ARGUMENT... runs countersign, which must fail with that code.

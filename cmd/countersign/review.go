@@ -1,16 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"countersign/cmd/countersign/client"
 	"countersign/policy"
@@ -20,7 +16,7 @@ import (
 
 func newReviewCommand() *cobra.Command {
 	var flags listFlags
-	cmd := &cobra.Command{Use: "review", Short: "List what waits for your approval, oldest first, and decide on it", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "review", Short: "List what waits for your approval, riskiest first, and decide on it", Args: cobra.NoArgs}
 	flags.register(cmd)
 	flags.query.Set("scope", string(portal.AwaitingMe))
 	cmd.AddCommand(
@@ -31,14 +27,21 @@ func newReviewCommand() *cobra.Command {
 		}),
 		newVerdictCommand(portal.Reject, &cobra.Command{Use: "reject ID", Short: "Close a request for good"}),
 		newVerdictCommand(portal.RequestChanges, &cobra.Command{Use: "request-changes ID", Short: "Send a request back to its team"}),
-		newWithdrawCommand(),
+		newConfirmCommand(),
+		newReviewerCommand("withdraw ID", "Take back your approval or your request for changes", (*client.Client).Withdraw),
+		newReviewerCommand("claim ID", "Tell the other approvers that you are reviewing a request", (*client.Client).Claim),
+		newReviewerCommand("release ID", "Give back a review that you claimed", (*client.Client).Release),
 	)
 	// The list has no digests: one is for whoever has read the change.
 	view := listView[api.RequestRow]{
 		path:   client.Path("requests"),
-		header: []string{"ID", "REQUEST", "TEAM", "ENVIRONMENT", "REQUESTER", "WARNINGS", "MADE"},
+		header: []string{"ID", "REQUEST", "TEAM", "ENVIRONMENT", "REQUESTER", "RISK", "WARNINGS", "MADE", "TAKEN BY"},
 		row: func(r api.RequestRow) []string {
-			return []string{r.ID, r.Title, r.Team, r.Environment, r.Requester.Name, fmt.Sprint(countWarnings(r.Policy)), humanize.Time(r.CreatedAt)}
+			var claimant string
+			if r.ClaimedBy != nil {
+				claimant = r.ClaimedBy.Name
+			}
+			return []string{r.ID, r.Title, r.Team, r.Environment, r.Requester.Name, string(r.Risk), fmt.Sprint(countWarnings(r.Policy)), humanize.Time(r.CreatedAt), claimant}
 		},
 		empty: "Nothing waits for your approval.",
 	}
@@ -65,60 +68,84 @@ func newVerdictCommand(verdict portal.Verdict, cmd *cobra.Command) *cobra.Comman
 // digestToReview gives the digest of the very answer that it shows, so a revision made meanwhile is refused.
 // An objection lets nothing through, and so needs no showing.
 func (r remote) digestToReview(ctx context.Context, id string, verdict portal.Verdict) (string, error) {
-	if verdict == portal.Approve && !r.interactive() {
-		return "", exitWith(exitUsage, "Without a terminal, approving needs --digest. Read the change and its digest with: countersign request show %s", id)
-	}
 	answer, err := r.Request(ctx, id)
 	request := answer.Value
 	if err != nil || verdict != portal.Approve {
 		return request.Digest, err
 	}
-	if request.State.Finished() {
+	switch {
+	case request.State.Finished():
 		return "", exitWith(exitConflict, "This request is already %s.", request.State)
+	case !request.Can.Approve:
+		return "", exitWith(refusalCode(request), "%s", request.Can.WhyNotApprove)
+	case !r.interactive():
+		return "", exitWith(exitUsage, "Without a terminal, approving needs --digest. Read the change and its digest with: countersign request show %s", id)
 	}
 	printRequest(r.notes, r.Server, request)
-	question := fmt.Sprintf("Approve %q in %s", request.Title, request.Environment)
+	return request.Digest, r.insist(ctx, fmt.Sprintf("Approve %q in %s%s?", request.Title, request.Environment, despite(request)), "Not approved.")
+}
+
+// despite ends a question with what its answerer must not have missed.
+func despite(request api.Request) (clause string) {
 	if warnings := countWarnings(request.Policy); warnings > 0 {
-		question += ", with " + english.Plural(warnings, "warning", "") + " above"
+		clause = ", with " + english.Plural(warnings, "warning", "") + " above"
 	}
-	yes, err := r.confirm(ctx, question+"?")
-	if err == nil && !yes {
-		err = exitWith(exitFailed, "Not approved. Nothing was sent.")
+	if len(request.Destroys) > 0 {
+		clause += ", destroying data"
 	}
-	return request.Digest, err
+	return clause
 }
 
-// interactive reports whether a person both sees the notes and types the input.
-func (c *console) interactive() bool {
-	file, ok := c.in.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && c.notes.terminal
+func newConfirmCommand() *cobra.Command {
+	var step int
+	cmd := &cobra.Command{
+		Use: "confirm ID", Short: "Say that a merged step has been applied, so that the next may start", ValidArgsFunction: completeFirst(awaitingRequests),
+		Long: "Say that a merged step has been applied, so that the next may start. Check that in the cluster first.\n" +
+			"On a terminal this shows the step and asks. Elsewhere it needs --step.",
+	}
+	cmd.Flags().IntVar(&step, "step", 0, "the `number` of the step that you checked")
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) (err error) {
+		if !cmd.Flags().Changed("step") {
+			if step, err = r.stepToConfirm(ctx, id); err != nil {
+				return err
+			}
+		}
+		confirmed, err := r.Confirm(ctx, id, step)
+		return waitFlags{}.changed(ctx, r, id, confirmed, err)
+	})
 }
 
-// confirm takes only the whole word, so that no stray key decides.
-func (c *console) confirm(ctx context.Context, question string) (bool, error) {
-	if c.notes.blank(); c.notes.err != nil {
-		return false, c.notes.err
+func (r remote) stepToConfirm(ctx context.Context, id string) (int, error) {
+	answer, err := r.Request(ctx, id)
+	request := answer.Value
+	switch {
+	case err != nil:
+		return 0, err
+	case !request.Can.Confirm || request.Step < 1 || request.Step >= len(request.Steps):
+		return 0, exitWith(refusalCode(request), "No step of this request waits for your confirmation. It is %s", standingOf(request.RequestRow))
+	case !r.interactive():
+		return 0, exitWith(exitUsage, "Without a terminal, confirming needs --step. Read the steps with: countersign request show %s", id)
 	}
-	fmt.Fprintf(c.notes.w, "%s Type yes to go on: ", oneLine(question))
-	// Reading a terminal cannot be interrupted.
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(c.in).ReadString('\n')
-		typed <- line
-	}()
-	select {
-	case line := <-typed:
-		return strings.EqualFold(strings.TrimSpace(line), "yes"), nil
-	case <-ctx.Done():
-		c.notes.blank()
-		return false, context.Cause(ctx)
-	}
+	printTitle(r.notes, request)
+	r.notes.heading("Step %d has merged: %s", request.Step, request.Steps[request.Step-1].Title)
+	printFiles(r.notes, request.Steps[request.Step-1].Files)
+	printConsequences(r.notes, request.Effects)
+	question := fmt.Sprintf("Has step %d been applied in %s, so that %q may start?", request.Step, request.Environment, request.Steps[request.Step].Title)
+	return request.Step, r.insist(ctx, question, "Not confirmed.")
 }
 
-func newWithdrawCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "withdraw ID", Short: "Take back your approval or your request for changes"}
-	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
-		withdrawn, err := r.Withdraw(ctx, id)
-		return waitFlags{}.changed(ctx, r, id, withdrawn, err)
+// refusalCode tells someone who may not review a request from someone who has come at the wrong time.
+func refusalCode(request api.Request) exitCode {
+	if request.Can.Object || request.State.Finished() {
+		return exitConflict
+	}
+	return exitNotAllowed
+}
+
+// newReviewerCommand makes a command of a call that takes only the request.
+func newReviewerCommand(use, short string, call func(*client.Client, context.Context, string) (client.Answer[api.Request], error)) *cobra.Command {
+	return requestCommand(&cobra.Command{Use: use, Short: short}, func(ctx context.Context, r remote, id string, _ []string) error {
+		request, err := call(r.Client, ctx, id)
+		return waitFlags{}.changed(ctx, r, id, request, err)
 	})
 }

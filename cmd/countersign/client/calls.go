@@ -23,8 +23,8 @@ func (c *Client) Template(ctx context.Context, name string) (Answer[api.Template
 }
 
 // Resource reads an entry of the inventory.
-func (c *Client) Resource(ctx context.Context, id string) (Answer[api.Resource], error) {
-	return Get[api.Resource](ctx, c, Path("resources", id), nil)
+func (c *Client) Resource(ctx context.Context, id string) (Answer[api.ResourceDetail], error) {
+	return Get[api.ResourceDetail](ctx, c, Path("resources", id), nil)
 }
 
 // Preview says what a draft would do. One that would be refused is no error.
@@ -70,4 +70,39 @@ func (c *Client) Review(ctx context.Context, id string, review api.NewReview) (A
 // Withdraw takes back the caller's review.
 func (c *Client) Withdraw(ctx context.Context, id string) (Answer[api.Request], error) {
 	return Do[api.Request](ctx, c, Call{Method: http.MethodDelete, Path: Path("requests", id, "reviews", "mine")})
+}
+
+// Confirm says that a merged step has been applied.
+func (c *Client) Confirm(ctx context.Context, id string, step int) (Answer[api.Request], error) {
+	return Do[api.Request](ctx, c, Call{Method: http.MethodPost, Path: Path("requests", id, "confirm"), Body: api.Confirmation{Step: step}})
+}
+
+// Claim takes a request's review.
+func (c *Client) Claim(ctx context.Context, id string) (Answer[api.Request], error) {
+	return Do[api.Request](ctx, c, Call{Method: http.MethodPost, Path: Path("requests", id, "claim"), Repeatable: true})
+}
+
+// Release gives a request's review back.
+func (c *Client) Release(ctx context.Context, id string) (Answer[api.Request], error) {
+	return Do[api.Request](ctx, c, Call{Method: http.MethodDelete, Path: Path("requests", id, "claim")})
+}
+
+// ApproveAll approves several requests, each at its own digest.
+func (c *Client) ApproveAll(ctx context.Context, approvals api.NewApprovals) (Answer[api.OutcomeList], error) {
+	return Do[api.OutcomeList](ctx, c, Call{Method: http.MethodPost, Path: Path("approvals"), Body: approvals})
+}
+
+// Campaign reads a campaign, with the batches that await the caller.
+func (c *Client) Campaign(ctx context.Context, id string) (Answer[api.CampaignDetail], error) {
+	return Get[api.CampaignDetail](ctx, c, Path("campaigns", id), nil)
+}
+
+// StartCampaign opens a template's upgrades.
+func (c *Client) StartCampaign(ctx context.Context, campaign api.NewCampaign) (Answer[api.CampaignDetail], error) {
+	return Do[api.CampaignDetail](ctx, c, Call{Method: http.MethodPost, Path: Path("campaigns"), Body: campaign})
+}
+
+// StopCampaign cancels what is left of a campaign.
+func (c *Client) StopCampaign(ctx context.Context, id string) (Answer[api.CampaignDetail], error) {
+	return Do[api.CampaignDetail](ctx, c, Call{Method: http.MethodPost, Path: Path("campaigns", id, "stop"), Repeatable: true})
 }

@@ -33,3 +33,20 @@ func Pages[T any](ctx context.Context, c *Client, path string, query url.Values)
 		}
 	}
 }
+
+// Matching reads a whole list, and keeps the items that pass. With an error it returns those so far.
+func Matching[T any](ctx context.Context, c *Client, path string, query url.Values, keep func(T) bool) (kept []T, err error) {
+	largest := url.Values{"limit": {"200"}}
+	maps.Copy(largest, query)
+	for page, err := range Pages[T](ctx, c, path, largest) {
+		if err != nil {
+			return kept, err
+		}
+		for _, item := range page.Value.Items {
+			if keep(item) {
+				kept = append(kept, item)
+			}
+		}
+	}
+	return kept, nil
+}

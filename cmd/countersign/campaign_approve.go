@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"countersign/cmd/countersign/client"
+	"countersign/portal/api"
+)
+
+func newCampaignApproveCommand() *cobra.Command {
+	var digest, comment string
+	cmd := &cobra.Command{
+		Use: "approve ID", Short: "Approve upgrades that change the same lines, each at its own digest",
+		Long: "Approve upgrades that change the same lines, each at its own digest. On a terminal this shows each batch\n" +
+			"and asks. Elsewhere it needs --batch, which countersign campaign show prints after each.",
+	}
+	cmd.Flags().StringVar(&digest, "batch", "", "the `digest` of the batch that you read; it is refused if the batch has changed since")
+	cmd.Flags().StringVarP(&comment, "comment", "m", "", "`text` to add to each approval")
+	return campaignCommand(cmd, func(ctx context.Context, r remote, id string) error {
+		campaign, err := r.Campaign(ctx, id)
+		if err != nil {
+			return err
+		}
+		batches := campaign.Value.Batches
+		switch named := slices.IndexFunc(batches, func(b api.Batch) bool { return b.Digest == strings.TrimSpace(digest) }); {
+		case len(batches) == 0:
+			return exitWith(exitConflict, "Nothing in this campaign waits for your approval.")
+		case named >= 0:
+			batches = batches[named : named+1]
+		case cmd.Flags().Changed("batch"):
+			return exitWith(exitConflict, "No batch has that digest now. Read them again with: countersign campaign show %s", id)
+		case !r.interactive():
+			return exitWith(exitUsage, "Without a terminal, approving needs --batch. Read the batches with: countersign campaign show %s", id)
+		default:
+			if batches, err = r.chooseBatches(ctx, campaign.Value); err != nil {
+				return err
+			}
+		}
+		return r.approveBatches(ctx, batches, comment)
+	})
+}
+
+func (r remote) chooseBatches(ctx context.Context, campaign api.CampaignDetail) (chosen []api.Batch, err error) {
+	printCampaignHead(r.notes, r.Server, campaign)
+	for _, batch := range campaign.Batches {
+		printBatch(r.notes, r.Server, batch)
+		question := fmt.Sprintf("Approve %s in %s%s?", english.Plural(len(batch.Requests), "request", ""), batch.Example.Environment, despite(batch.Example))
+		if yes, err := r.confirm(ctx, question); err != nil {
+			return nil, err
+		} else if yes {
+			chosen = append(chosen, batch)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, exitWith(exitFailed, "Not approved. Nothing was sent.")
+	}
+	return chosen, nil
+}
+
+func (r remote) approveBatches(ctx context.Context, batches []api.Batch, comment string) error {
+	approvals, labels := api.NewApprovals{Comment: comment}, map[string]string{}
+	for _, batch := range batches {
+		approvals.Requests = append(approvals.Requests, batch.Requests...)
+		for i, label := range batch.Labels {
+			labels[batch.Requests[i].Request] = label
+		}
+	}
+	outcomes, err := r.ApproveAll(ctx, approvals)
+	if mayHaveArrived(ctx, err) {
+		return withAdvice(err, "Some may have been approved. Run this again for those that still wait.")
+	} else if err != nil {
+		return err
+	}
+	var rows [][]string
+	var refused int
+	for _, outcome := range outcomes.Value.Items {
+		result := "approved"
+		if outcome.Problem != nil {
+			result, refused = "not approved: "+outcome.Problem.Detail, refused+1
+		}
+		rows = append(rows, []string{outcome.Request, labels[outcome.Request], result})
+	}
+	if r.result(outcomes.JSON, func(p *printer) { p.table("", rows...) }); refused > 0 {
+		return exitWith(exitConflict, "%d of %d were not approved.", refused, len(rows))
+	}
+	return nil
+}
+
+func printBatch(p *printer, server client.Server, batch api.Batch) {
+	example := batch.Example
+	if example.Revision > 1 {
+		p.heading("== A request that its team has revised, and that may do more than upgrade")
+		printRequest(p, server, example)
+	} else {
+		p.heading("== A batch of %s, shown for %s", english.Plural(len(batch.Requests), "request", ""), example.Name)
+		p.quote(strings.Join(batch.Labels, ", "))
+		printOutlook(p, api.Preview{Effects: example.Effects, Policy: example.Policy, Digest: example.Digest})
+	}
+	p.blank()
+	p.line("This batch has the digest %s", batch.Digest)
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/policy/access"
+	"countersign/portal/api"
+)
+
+// printChange shows each commit of a change, and the parts of it that its requester did not write.
+func printChange(p *printer, e api.Effects) {
+	if len(e.Steps) == 0 {
+		printFiles(p, e.Files)
+	}
+	for i, step := range e.Steps {
+		p.heading("Step %d of %d: %s", i+1, len(e.Steps), step.Title)
+		printFiles(p, step.Files)
+	}
+	if e.Upgrade != nil && !shownAlready(e.Upgrade.Files, e.Files) {
+		for _, file := range e.Upgrade.Files {
+			p.heading("Of that, the template's upgrade does this to %s", file.Path)
+			printHunks(p, file.Diff)
+		}
+	}
+	printHandEdits(p, e.HandEdits)
+}
+
+func shownAlready(part, whole []api.File) bool {
+	return !slices.ContainsFunc(part, func(f api.File) bool {
+		return !slices.ContainsFunc(whole, func(shown api.File) bool { return shown.Diff == f.Diff })
+	})
+}
+
+func printHandEdits(p *printer, edits []api.File) {
+	for _, file := range edits {
+		p.heading("Discards this edit, made by hand, of %s", file.Path)
+		printHunks(p, file.Diff)
+	}
+}
+
+// printConsequences says in words what a diff hides.
+func printConsequences(p *printer, e api.Effects) {
+	printAccess(p, e.Access)
+	if len(e.Steps)+len(e.Destroys)+len(e.Exceptions) == 0 && e.Upgrade == nil && e.Lifetime == nil && e.TransferTo == "" {
+		return
+	}
+	p.heading("Consequences")
+	for _, data := range e.Destroys {
+		p.styled(styleRed, "  Destroys %s, with all its data.", data)
+	}
+	if len(e.Steps) > 0 {
+		p.line("  Merges in %d steps, each once the one before has been applied.", len(e.Steps))
+	}
+	if e.Upgrade != nil {
+		p.line("  Upgrades its template from version %d to %d.", e.Upgrade.From, e.Upgrade.To)
+	}
+	if e.TransferTo != "" {
+		p.line("  Hands it to team %s.", e.TransferTo)
+	}
+	if e.Lifetime != nil {
+		p.line("  Has a lifetime of %s; %s.", e.Lifetime.TTL, fateOfData(e.Lifetime))
+	}
+	printExceptions(p, e.Exceptions)
+}
+
+func fateOfData(lifetime *catalog.Lifetime) string {
+	if destroysOnExpiry(lifetime) {
+		return "any data is destroyed when it expires"
+	}
+	return "any data is kept when it expires"
+}
+
+func printExceptions(p *printer, exceptions []catalog.Exception) {
+	for _, e := range exceptions {
+		p.styled(styleYellow, "  Excused from the rule %s through %s, because:", e.Rule, e.Until)
+		p.quote(e.Argument)
+	}
+}
+
+var severityStyles = map[access.Severity]textStyle{access.High: styleRed, access.Medium: styleYellow}
+
+func printAccess(p *printer, report access.Report) {
+	if report.Empty() {
+		return
+	}
+	p.heading("Access")
+	side := func(verb string, groups []access.Group, trust []access.Trust) {
+		for _, t := range trust {
+			p.line("  %s: %s", verb, t.Sentence)
+		}
+		for _, group := range groups {
+			p.line("  %s: %s", verb, group.Sentence)
+			const most = 12
+			if n := len(group.Actions); n > most {
+				p.line("    Actions: %s and %d more", strings.Join(group.Actions[:most], ", "), n-most)
+			} else if n > 0 {
+				p.line("    Actions: %s", strings.Join(group.Actions, ", "))
+			}
+		}
+	}
+	side("Grants", report.AddedGroups, report.AddedTrust)
+	side("Takes away", report.RemovedGroups, report.RemovedTrust)
+	for _, risk := range report.Risks {
+		p.styled(severityStyles[risk.Severity], "  Risk (%s): %s", risk.Severity, risk.Message)
+	}
+	if report.Truncated {
+		p.line("  There is more than can be listed. Read the diff.")
+	}
+}

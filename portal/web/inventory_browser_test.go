@@ -1,0 +1,75 @@
+//go:build e2e
+
+package web_test
+
+import (
+	"net/http/httptest"
+	"path"
+	"testing"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/auth"
+	"countersign/portal/portaltest"
+	"countersign/portal/web"
+	"countersign/portal/web/browsertest"
+)
+
+func TestTheInventoryInABrowser(t *testing.T) {
+	w := portaltest.New(t)
+	e := newEstate(w)
+	w.Land(portaltest.Dev1, portaltest.Draft("aws-iam-role", catalog.Answers{
+		"name": "checkout-reconciliation-nightly-batch", "service_account": "batch",
+		"access": []any{map[string]any{"resource": "orders", "level": "consume"}, map[string]any{"resource": "legacy", "level": "consume"}},
+	}))
+	w.Advance(16 * 24 * time.Hour)
+
+	gin.SetMode(gin.ReleaseMode)
+	accounts, router := auth.NewAccounts(w.Portal, portaltest.Actors), gin.New()
+	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
+	site := httptest.NewServer(router)
+	t.Cleanup(site.Close)
+	tab := browsertest.Start(t).Open(t, site.URL)
+
+	tab.SignIn("secops1")
+	tab.Follow(`.main-nav [href="/resources"]`)
+	tab.Inspect("inventory")
+	tab.Click(browsertest.Field("edited"))
+	tab.Await(`location.search === "?edited=1" && document.querySelectorAll("#results tbody tr").length === 1`)
+	tab.Follow(`.tabs [href="/resources/graph"]`)
+	tab.Inspect("graph")
+	tab.TabTo("#node-" + e["orders"].Resource)
+	tab.Press("\n")
+	tab.AwaitText("#hand-edits", "Outsider")
+	tab.Inspect("resource")
+	for _, name := range []string{"load-test", "retired", "monitor"} {
+		tab.Go(e.page(name))
+		tab.Inspect("resource-" + name)
+	}
+	tab.Go("/exceptions")
+	tab.Inspect("exceptions")
+
+	w.FallBehind()
+	tab.SignIn("admin")
+	tab.Go("/upgrades")
+	tab.Follow("#preview-settings")
+	tab.Type("#reason", "Every service now states its tier.")
+	tab.Inspect("upgrade-preview")
+	tab.Follow("#start")
+	campaign := tab.Path()
+	w.AwaitCampaign(path.Base(campaign), portal.Open, 4)
+	tab.Go("/upgrades")
+	tab.Inspect("upgrades")
+
+	tab.SignIn("secops2")
+	tab.Go(campaign)
+	tab.Inspect("campaign")
+	tab.Click(`#batch-1 li:last-child [name="seen"]`)
+	tab.Follow("#approve-1")
+	tab.AwaitText("#outcomes", "You approved 2 of 2")
+	tab.AwaitText("#progress", "2 of 5 merged")
+	tab.Inspect("campaign-approved")
+}

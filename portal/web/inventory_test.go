@@ -1,0 +1,138 @@
+package web_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/portaltest"
+	"countersign/portal/web/webtest"
+	"countersign/views"
+)
+
+// estate is resources in every condition, by name.
+type estate map[string]*portal.Request
+
+func newEstate(w *portaltest.World) estate {
+	e := estate{}
+	land := func(d portal.Draft) {
+		r := w.Land(portaltest.Dev1, d)
+		e[r.Name] = r
+	}
+	landWith := func(d portal.Draft, approver portal.Actor) {
+		r := w.Approve(portaltest.SecOps2, w.Submit(portaltest.Dev1, d))
+		if r.State == portal.Open {
+			w.Approve(approver, r)
+		}
+		e[r.Name] = w.Await(r.ID, portal.Merged)
+	}
+	theirs, imported := portaltest.Queue("search-index"), portaltest.Queue("legacy")
+	theirs.Team, imported.Action = "search", portal.Import
+	e["search-index"] = w.Land(portaltest.Dev2, theirs)
+	land(portaltest.Queue("orders"))
+	land(imported)
+	land(portaltest.Queue("retired"))
+	land(portaltest.With(portaltest.Queue("load-test"), portal.Terms{TTL: "20d", OnExpiry: catalog.ExpiryDestroy, Confirm: "load-test"}))
+	land(portaltest.Role("worker", "sqs:SendMessage", portaltest.QueueARN("orders")))
+	landWith(portaltest.Role("reader", "sqs:ReceiveMessage", portaltest.QueueARN("search-*")), portaltest.Dev2)
+	for name, days := range map[string]int{"monitor": 3, "alarms": 90} {
+		d := portaltest.Role(name, "sns:GetTopicAttributes", "*")
+		d.Environment = "staging"
+		landWith(portaltest.With(d, portal.Terms{Exceptions: []catalog.Exception{{
+			Rule: "iam.wildcard_resource", Until: time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly), Argument: "It watches <every> topic.",
+		}}}), portaltest.SecOps1)
+	}
+	w.Land(portaltest.Dev1, portaltest.Edit(e["orders"].Resource, catalog.Answers{"description": "Orders to charge."}))
+	w.Land(portaltest.Dev1, portaltest.Removal(e["retired"].Resource))
+	w.Push(map[string]string{
+		portaltest.QueuePath("orders"):                    strings.Replace(w.File(portaltest.QueuePath("orders")), `"345600"`, `"60"`, 1),
+		".countersign/dev/aws-sqs-queue/00/broken.record": "{",
+	})
+	w.Submit(portaltest.Dev1, portaltest.Edit(e["orders"].Resource, catalog.Answers{"retention_seconds": 600}))
+	return e
+}
+
+func (e estate) page(name string) string { return views.ResourceURL(e[name].Resource) }
+
+func TestTheInventoryPages(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t, func(w *portaltest.World) { w.Options.Watched = []string{"staging"} })
+	site.As(t, "dev1").Get("/resources").Says("results", "No resources yet")
+	site.As(t, "dev1").Get("/resources/graph").Says("results", "Nothing to draw")
+	site.As(t, "dev1").Get("/exceptions").Says("results", "No rule is waived")
+	site.As(t, "dev1").Get("/upgrades").Says("results", "Nothing is behind")
+	e := newEstate(site.World)
+
+	t.Run("filters", func(t *testing.T) {
+		for query, want := range map[string]string{
+			"team=search": "search-index", "environment=staging": "alarms monitor", "q=ORD": "orders", "edited=1": "orders", "removed=1": "retired",
+			"template=aws-iam-role&environment=dev": "reader worker", "expires_within=30d": "load-test", "expires_within=7d": "", "status=deleting": "retired", "behind=1": "",
+		} {
+			words, listed := strings.Fields(site.As(t, "admin").Get("/resources?"+query).Is(http.StatusOK).Text("results")), []string{}
+			for name := range e {
+				if slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, name) }) {
+					listed = append(listed, name)
+				}
+			}
+			if slices.Sort(listed); strings.Join(listed, " ") != want {
+				t.Errorf("%s lists %q, want %q", query, listed, want)
+			}
+		}
+		site.As(t, "admin").Get("/resources?expires_within=soon").Is(http.StatusUnprocessableEntity).Says("results", "could not be loaded")
+		site.As(t, "secops2").Get("/resources").Says("damages", "00/broken.record")
+		if page := site.As(t, "dev1").Get("/resources"); page.Has("damages") || strings.Contains(page.Text("results"), "search-index") {
+			t.Errorf("a team sees %s", page.Text("results"))
+		}
+	})
+
+	t.Run("a resource", func(t *testing.T) {
+		dev := site.As(t, "dev1")
+		page := dev.Get(e.page("orders")).Says("status", "No cluster is configured for dev").Says("outputs", portaltest.QueueARN("orders")).
+			Says("answers", "Orders to charge.").Says("hand-edits", "Outsider", site.Remote.Head("main").Short(), `"345600"`, `"60"`).
+			Says("relations", "used by", "worker").Says("open-requests", "1 approval from SecOps").Says("history", "Approved by secops2 for SecOps")
+		for id, want := range map[string]string{
+			"edit": e.page("orders") + "/edit", "delete": e.page("orders") + "/delete", "promote": "/templates/aws-sqs-queue?from=" + e["orders"].Resource,
+			"restore-" + e["orders"].ID: e.page("orders") + "/edit?from=" + e["orders"].ID,
+		} {
+			if got := page.Attribute(id, "href"); got != want {
+				t.Errorf("#%s leads to %s, want %s", id, got, want)
+			}
+		}
+		if n := strings.Count(page.Text("history"), "Restore these"); n != 1 {
+			t.Errorf("%d of two revisions can be restored", n)
+		}
+		if page := site.As(t, "admin").Get(e.page("orders")).Says("actions", "Only members"); page.Has("edit") || page.Has("delete") {
+			t.Error("an admin is offered changes")
+		}
+		dev.Get(e.page("monitor")).Says("status", "has not reported").Says("exceptions", "<every>")
+		dev.Get(e.page("legacy")).Says("manage", "Manage it")
+		dev.Get(e.page("load-test")).Says("lifetime", "data is destroyed")
+		portaltest.Contains(t, dev.Get(e.page("retired")).Says("main", "Its data was kept", "SQS queue retired").Attribute("import", "href"), "action=import")
+		for _, path := range []string{e.page("search-index"), e.page("search-index") + "?fragment=1", "/resources/%00%ff"} {
+			dev.Get(path).Is(http.StatusNotFound)
+		}
+	})
+
+	t.Run("the graph", func(t *testing.T) {
+		page := site.As(t, "dev1").Get("/resources/graph?environment=dev").Says("graph", "Team search").
+			Says("in-words", "worker", "orders", "search-index", "By a wildcard").Says("loose", "load-test")
+		theirs := "node-" + e["search-index"].Resource
+		if page.Attribute("node-"+e["orders"].Resource, "href") != e.page("orders") || page.Has(theirs) || !site.As(t, "admin").Get("/resources/graph").Has(theirs) {
+			t.Error("the links are not those to what each viewer may open")
+		}
+		site.As(t, "dev1").Get("/resources/graph?team=search").Says("results", "Nothing to draw")
+	})
+
+	t.Run("what ends", func(t *testing.T) {
+		site.As(t, "dev2").Get("/exceptions").Says("results", "No rule is waived")
+		site.Advance(16 * 24 * time.Hour)
+		first, second, _ := strings.Cut(site.As(t, "secops2").Get("/exceptions").Text("results"), "alarms")
+		portaltest.Contains(t, first, "monitor", "<every>", "Ended")
+		portaltest.Contains(t, second, "Ends in 2 months")
+		site.As(t, "dev1").Get(e.page("load-test")).Says("main", "It expires in 3 days", "Ask for more time")
+	})
+}
