@@ -664,7 +664,7 @@ func batchForm(p CampaignPage, number string, batch portal.Batch) templ.Componen
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = batchExample(example.Effects, example.Policy).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = batchExample(dossier{Effects: example.Effects, decision: example.Policy, request: example, prefix: example.ID + "-"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

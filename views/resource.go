@@ -29,13 +29,17 @@ func (p ResourcePage) copyURL(action portal.Action) string {
 
 func (p ResourcePage) editable() bool { return p.Resource.MayChange && p.Resource.Latest > 0 }
 
-// givenFields are those that the resource has an answer to.
-func (p ResourcePage) givenFields() []*catalog.Field {
+func (p ResourcePage) givenAnswers() (lines []answer) {
 	var fields []*catalog.Field
 	if p.Template != nil {
 		fields = p.Template.Fields
 	}
-	return slices.DeleteFunc(withUnknown(fields, p.Resource.Inputs), func(f *catalog.Field) bool { return isBlank(p.Resource.Inputs[f.Name]) })
+	for _, f := range withUnknown(fields, p.Resource.Inputs) {
+		if value := p.Resource.Inputs[f.Name]; !isBlank(value) {
+			lines = append(lines, answer{field: f, value: value})
+		}
+	}
+	return lines
 }
 
 func (p ResourcePage) requests(finished bool) []portal.RequestRow {

@@ -41,7 +41,7 @@ func (j *previewJob) command(cmd *cobra.Command, reason string, run func(context
 	completeFlag(cmd, "environment", allEnvironments)
 	completeFlag(cmd, "template", templateNames)
 	return remoteCommand(cmd, func(ctx context.Context, r remote, args []string) (err error) {
-		j.remote, j.name, j.Patience = r, strings.TrimSpace(args[0]), submitPatience
+		r.Patience, j.remote, j.name = submitPatience, r, strings.TrimSpace(args[0])
 		if j.name == "" || j.place.environment == "" || j.place.template == "" {
 			return exitWith(exitUsage, "The name, the environment or the template is empty. Check the variables on the command line.")
 		}

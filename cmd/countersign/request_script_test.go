@@ -40,7 +40,16 @@ func TestRemoteScripts(t *testing.T) {
 }
 
 var remoteScriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"exits": scriptExits, "capture": scriptCapture, "json": scriptJSON, "land": scriptLand, "until": scriptUntil,
+	"exits": scriptExits, "capture": scriptCapture, "json": scriptJSON, "land": scriptLand, "until": scriptUntil, "ontty": scriptOnTTY,
+}
+
+// ontty ARGUMENT... runs countersign with its notes on the terminal of ttyin. Testscript drops what it
+// has not read when the command ends, so more than a terminal holds is written after it.
+func scriptOnTTY(ts *testscript.TestScript, fails bool, args []string) {
+	const script = `countersign "$@" 2>/dev/tty; code=$?; head -c 131072 /dev/zero >/dev/tty; exit $code`
+	if err := ts.Exec("sh", append([]string{"-c", script, "sh"}, args...)...); (err != nil) != fails {
+		ts.Fatalf("it ended with %v", err)
+	}
 }
 
 // land has SecOps approve the request that standard output names, and waits until it has merged.

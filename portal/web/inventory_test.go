@@ -40,10 +40,10 @@ func newEstate(w *portaltest.World) estate {
 	land(portaltest.Role("worker", "sqs:SendMessage", portaltest.QueueARN("orders")))
 	landWith(portaltest.Role("reader", "sqs:ReceiveMessage", portaltest.QueueARN("search-*")), portaltest.Dev2)
 	for name, days := range map[string]int{"monitor": 3, "alarms": 90} {
-		d := portaltest.Role(name, "sns:GetTopicAttributes", "*")
+		d := portaltest.Role(name, "sqs:SendMessages", "arn:aws:sqs:eu-west-1:555555555555:pages")
 		d.Environment = "staging"
 		landWith(portaltest.With(d, portal.Terms{Exceptions: []catalog.Exception{{
-			Rule: "iam.wildcard_resource", Until: time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly), Argument: "It watches <every> topic.",
+			Rule: "iam.misspelt_action", Until: time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly), Argument: "AWS has just added it for <every> queue.",
 		}}}), portaltest.SecOps1)
 	}
 	w.Land(portaltest.Dev1, portaltest.Edit(e["orders"].Resource, catalog.Answers{"description": "Orders to charge."}))

@@ -60,7 +60,13 @@ func Draw(nodes int, edges []Edge) Drawing {
 	d, placed := Drawing{Boxes: map[int]Point{}}, map[*slot]bool{}
 	for _, box := range boxes {
 		if !placed[box] && len(box.left)+len(box.right) > 0 {
-			d.place(partOf(box, placed))
+			// Starting from one end, a chain of slots is met in its own order.
+			part := connected(box)
+			part = connected(part[len(part)-1])
+			for _, s := range part {
+				placed[s] = true
+			}
+			d.place(byColumn(part))
 		}
 	}
 	for i, chain := range chains {
@@ -122,20 +128,25 @@ func join(a, b *slot) []*slot {
 	return chain
 }
 
-// partOf gathers, by column, all that is connected to a slot.
-func partOf(first *slot, placed map[*slot]bool) (columns [][]*slot) {
-	placed[first] = true
-	for queue := []*slot{first}; len(queue) > 0; queue = queue[1:] {
-		s := queue[0]
+// connected lists all that is tied to a slot, the nearest first.
+func connected(first *slot) []*slot {
+	part, seen := []*slot{first}, map[*slot]bool{first: true}
+	for i := 0; i < len(part); i++ {
+		for _, other := range slices.Concat(part[i].left, part[i].right) {
+			if !seen[other] {
+				seen[other], part = true, append(part, other)
+			}
+		}
+	}
+	return part
+}
+
+func byColumn(part []*slot) (columns [][]*slot) {
+	for _, s := range part {
 		for len(columns) <= s.column {
 			columns = append(columns, nil)
 		}
 		columns[s.column] = append(columns[s.column], s)
-		for _, other := range slices.Concat(s.left, s.right) {
-			if !placed[other] {
-				placed[other], queue = true, append(queue, other)
-			}
-		}
 	}
 	return columns
 }
