@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -72,13 +71,13 @@ func TestTheInventoryPages(t *testing.T) {
 			"team=search": "search-index", "environment=staging": "alarms monitor", "q=ORD": "orders", "edited=1": "orders", "removed=1": "retired",
 			"template=aws-iam-role&environment=dev": "reader worker", "expires_within=30d": "load-test", "expires_within=7d": "", "status=deleting": "retired", "behind=1": "",
 		} {
-			words, listed := strings.Fields(site.As(t, "admin").Get("/resources?"+query).Is(http.StatusOK).Text("results")), []string{}
-			for name := range e {
-				if slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, name) }) {
-					listed = append(listed, name)
+			var listed []string
+			for n := range site.As(t, "admin").Get("/resources?" + query).Is(http.StatusOK).Root.Descendants() {
+				if n.Data == "a" && n.Parent.Data == "th" {
+					listed = append(listed, n.FirstChild.Data)
 				}
 			}
-			if slices.Sort(listed); strings.Join(listed, " ") != want {
+			if strings.Join(listed, " ") != want {
 				t.Errorf("%s lists %q, want %q", query, listed, want)
 			}
 		}
