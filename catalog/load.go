@@ -174,6 +174,11 @@ func (t *Template) readCompanions(folder *source.Folder) {
 func (t *Template) readInputs(file source.File, n *yaml.Node) {
 	inputs, schema := (&schemaReader{File: file}).root(n)
 	t.Fields, t.Schema = inputs.Fields, []byte(tree.JSON(schema))
+	for _, f := range t.Fields {
+		if f.ApprovesPlan && (f != t.PlanField() || f.Required || f.Default != nil || f.Immutable != "") {
+			file.Errorf(n, "%s has x-approves-plan; give that to one field only, which is neither required nor immutable and has no default", f.Name)
+		}
+	}
 	name := fieldNamed(t.Fields, "name")
 	if name == nil || name.Kind != KindString || !name.Required || name.When != nil || name.Import || name.Reference != nil {
 		file.Errorf(n, "every template needs an input called name; add it as a required string")

@@ -62,4 +62,13 @@ func (o ObjectRef) isInCluster() bool {
 	return o.APIVersion != "" && o.Kind != "" && o.Name != "" && apiGroup(o.APIVersion) != "kustomize.config.k8s.io"
 }
 
-func (o ObjectRef) isSecret() bool { return apiGroup(o.APIVersion) == "" && o.Kind == "Secret" }
+// Is reports whether two references name one object, in whichever version of its API.
+func (o ObjectRef) Is(other ObjectRef) bool {
+	return apiGroup(o.APIVersion) == apiGroup(other.APIVersion) && o.Kind == other.Kind && o.Namespace == other.Namespace && o.Name == other.Name
+}
+
+// Ref names the object.
+func (o Object) Ref() ObjectRef { return ObjectRef{o.APIVersion, o.Kind, o.Namespace, o.Name} }
+
+// IsSecret reports whether it is a Kubernetes Secret, which is never read.
+func (o ObjectRef) IsSecret() bool { return apiGroup(o.APIVersion) == "" && o.Kind == "Secret" }

@@ -18,7 +18,7 @@ var (
 	commonKeywords = []string{"title", "description", "default", "examples", "$comment", "x-advanced", "x-immutable", "x-when", "x-import"}
 	numberKeywords = []string{"enum", "oneOf", "x-placeholder", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 	kindKeywords   = map[Kind][]string{
-		KindString:  {"enum", "oneOf", "x-placeholder", "minLength", "maxLength", "pattern", "not", "format", "x-message", "x-multiline", "x-code", "x-reference"},
+		KindString:  {"enum", "oneOf", "x-placeholder", "minLength", "maxLength", "pattern", "not", "format", "x-message", "x-multiline", "x-code", "x-reference", "x-approves-plan"},
 		KindInteger: numberKeywords,
 		KindNumber:  numberKeywords,
 		KindBoolean: nil,
@@ -185,6 +185,9 @@ func (r *schemaReader) presentation(f *Field, s *schema) {
 	f.Multiline, f.Code, f.Advanced = r.Bool(s.keys["x-multiline"]), r.Bool(s.keys["x-code"]), r.Bool(s.keys["x-advanced"])
 	if f.Import = r.Bool(s.keys["x-import"]); f.Import && r.depth != 2 {
 		r.Errorf(s.keys["x-import"], "x-import has no effect inside a group, list or map; move it to the top-level property")
+	}
+	if f.ApprovesPlan = r.Bool(s.keys["x-approves-plan"]); f.ApprovesPlan && r.depth != 2 {
+		r.Errorf(s.keys["x-approves-plan"], "x-approves-plan has no effect inside a group, list or map; move it to a top-level property")
 	}
 	if n := s.keys["x-immutable"]; n != nil {
 		if f.Immutable = r.String(n); n.ShortTag() != "!!str" || f.Immutable == "" {

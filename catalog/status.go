@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +42,9 @@ const (
 	beingDeleted = "It is being deleted."
 )
 
+// colours are a terminal's, as in what Terraform prints.
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 // ReadStatus reads a Kubernetes object, as the API server gives it, by the rules
 // of its controller's family. An object with no status of its own is ready.
 func ReadStatus(object map[string]any) Status {
@@ -75,6 +79,7 @@ func (o observed) settle(s Status) Status {
 	case s.State != StatePending && o.isBehind(o, "status", "observedGeneration"):
 		s.State, s.Message = StatePending, notSeenYet
 	}
+	s.Message = colours.ReplaceAllString(s.Message, "")
 	if short := fmt.Sprintf("%.*s", maxMessage, s.Message); short != s.Message {
 		s.Message = short + "…"
 	}

@@ -96,7 +96,12 @@ func (o observed) tofuController() Status {
 	if ready := o.condition("Ready"); ready.isFalse() && ready.reason == "DriftDetected" {
 		s.State = StateDrifted
 	}
-	if plan := o.text("status", "plan", "pending"); plan != "" && !o.isBehind(o, "status", "observedGeneration") {
+	// A plan's id does not change with the variables, so only its generation tells what it was made for.
+	if plan := o.text("status", "plan", "pending"); plan != "" && o.plannedEarlier() {
+		if s.State != StateFailed {
+			s.State, s.Message = StatePending, notSeenYet
+		}
+	} else if plan != "" {
 		s.show("Pending plan", plan)
 		if s.PendingPlan = plan; s.State == StateReady {
 			s.State, s.Message = StatePending, "A plan has yet to be applied."
@@ -110,6 +115,13 @@ func (o observed) tofuController() Status {
 	s.show("Outputs", strings.Join(names, ", "))
 	s.show("Secret", o.text("spec", "writeOutputsToSecret", "name"))
 	return s
+}
+
+func (o observed) plannedEarlier() bool {
+	if _, dated := o.number("status", "lastPlannedGeneration"); dated {
+		return o.isBehind(o, "status", "lastPlannedGeneration")
+	}
+	return o.isBehind(o, "status", "observedGeneration")
 }
 
 func (o observed) flux() Status {

@@ -32,7 +32,7 @@ func (r planReader) status(keys stepKeys) func(*rendering) error {
 	switch {
 	case strings.Contains(ref.APIVersion+ref.Kind, "$"):
 		r.Errorf(keys["kind"], "apiVersion and kind cannot be expressions; write one item for each kind")
-	case ref.isSecret():
+	case ref.IsSecret():
 		r.Errorf(keys["kind"], "the portal never reads Secrets; watch the object that writes this one")
 	case keys["name"] == nil && (!hasRule || cmp.Or(keys["namespace"], keys["if"], keys["for"]) != nil):
 		r.Errorf(keys["kind"], "give the name of an object to watch, or only rules for the whole kind: %s", strings.Join(statusRuleKeys, ", "))
@@ -81,7 +81,7 @@ func (t *Template) ruleFor(apiVersion, kind string) *statusRule {
 }
 
 func (out *rendering) watch(ref ObjectRef) {
-	if !ref.isSecret() && !slices.Contains(out.Watch, ref) {
+	if !ref.IsSecret() && !slices.Contains(out.Watch, ref) {
 		out.Watch = append(out.Watch, ref)
 	}
 }

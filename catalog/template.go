@@ -89,6 +89,8 @@ type Field struct {
 	Reference []string
 	// Import marks a field that applies only to an imported resource.
 	Import bool
+	// ApprovesPlan marks the field that takes the id of a controller's pending plan.
+	ApprovesPlan bool
 	// OneOf is equal on siblings of which exactly one must be given, and is the question to ask.
 	OneOf string
 	// Fields are the members of a group.

@@ -39,6 +39,9 @@ func (s *subject) startFrom(record catalog.Record, d Draft) error {
 	if err != nil {
 		return invalid("", "Its answers cannot be carried over: "+err.Error()+".")
 	}
+	if d.From != "" {
+		base = s.draft.Template.WithPlan(base, "")
+	}
 	s.draft.Inputs = s.draft.Template.Merge(base, d.Inputs)
 	return nil
 }

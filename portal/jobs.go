@@ -117,6 +117,7 @@ func (p *Portal) Run(ctx context.Context) error {
 	watchers.Go(func() { p.repeat(ctx, "answer alarms", p.options.PollInterval, p.answerAlarms) })
 	watchers.Go(func() { p.repeat(ctx, "remind owners", p.options.PollInterval, p.remindOwners) })
 	watchers.Go(func() { p.repeat(ctx, "rescue jobs", 2*time.Second, p.db.RescueJobs) })
+	watchers.Go(func() { p.forgetUnwatched(ctx) })
 	watchers.Wait()
 	<-p.jobs.Stopped()
 	return nil

@@ -39,6 +39,9 @@ func (p *Portal) request(r store.Reader, a Actor, d *docket) (*Request, error) {
 		Reviews: mapSlice(d.reviews, func(r standingReview) Review { return r.Review }),
 	}
 	request.Can.Confirm = p.mayConfirm(d, a) == nil
+	if request.Progress, err = p.requestProgress(r, d); err != nil {
+		return nil, err
+	}
 	if request.RequestRow, err = p.row(d.Request, d.step); err != nil || d.state().Finished() {
 		return request, err
 	}

@@ -38,7 +38,7 @@ type repository struct {
 func (p *Portal) newRepository(configured Repository) *repository {
 	repo := &repository{Repository: configured, nudged: make(chan struct{}, 1)}
 	repo.index = &inventory.Index{
-		DB: p.db, Repository: repo.Name, Git: repo.Git, Log: p.log, Observer: targetWatcher{portal: p, repo: repo},
+		DB: p.db, Repository: repo.Name, Git: repo.Git, Log: p.log, Watched: p.options.Watched, Observer: targetWatcher{portal: p, repo: repo},
 	}
 	return repo
 }

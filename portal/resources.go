@@ -29,6 +29,8 @@ type Resource struct {
 	// Status is one of Statuses, and StatusMessage says more where there is more.
 	Status        string
 	StatusMessage string
+	// Progress is nil if it has no Kubernetes object.
+	Progress *Progress
 	// Lifetime and ExpiresAt are nil if it does not expire.
 	Lifetime  *catalog.Lifetime
 	ExpiresAt *time.Time
@@ -156,6 +158,7 @@ func (p *Portal) resourceOf(row store.Resource, record catalog.Record) Resource 
 		Inputs: record.Inputs, Outputs: record.Outputs, Status: row.Status, StatusMessage: row.StatusMessage,
 		Removed: row.Removed, Edited: row.Edited, Behind: known && !row.Removed && template.Version > row.Version, Observed: record.Observed,
 	}
+	resource.Progress = p.progressOf(row, record)
 	resource.Watched = slices.Contains(p.options.Watched, row.Environment)
 	if known {
 		resource.Latest = template.Version

@@ -48,6 +48,9 @@ func (w *work) betweenSteps(ctx context.Context) error {
 			return err
 		}
 	}
+	if !w.step.Confirmed && w.portal.isWatched(w.docket) {
+		return w.awaitCluster(ctx)
+	}
 	if !w.step.Confirmed {
 		return &waitError{reason: w.portal.awaitedStep(w.docket)}
 	}
@@ -113,7 +116,7 @@ func (t *transition) confirm(by Person, note string) error {
 func (t *transition) checkProtection(r store.Reader) error {
 	const settled = time.Hour
 	removes := slices.ContainsFunc(t.change().Files, func(f gitwriter.FileChange) bool { return f.New == nil && !catalog.IsRecordPath(f.Path) })
-	if t.Step > 1 || !removes || !t.proposal.KeepsData() {
+	if t.Step > 1 || (!removes && !t.retiresObjects()) || !t.proposal.KeepsData() {
 		return nil
 	}
 	resource, err := r.Resource(t.ResourceID)

@@ -152,7 +152,7 @@ func (p *Portal) resolveExisting(ctx context.Context, a Actor, d Draft, fresh fr
 	if d.Base != "" && d.Base != baseOf(record) {
 		return subject{}, refuse(Conflict, "The resource has changed since you opened this form. Open it again, so that you do not undo that change.")
 	}
-	s.draft.Previous = record
+	s.draft.Previous, s.draft.PendingPlan = record, p.planToApprove(row, *record)
 	s.draft.Template, _ = s.rules.catalog.Template(record.Template)
 	if d.Action == Update && !d.reprotect {
 		err = p.resolveAnswers(ctx, &s, d)

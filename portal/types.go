@@ -181,6 +181,8 @@ type Request struct {
 	Effects
 	// Needs are the open requests that it refers to, and NeededBy those that refer to it.
 	Needs, NeededBy []RequestRow
+	// Progress is nil unless it has merged, and its resource has Kubernetes objects.
+	Progress *Progress
 	// Since is nil unless the viewer reviewed an earlier revision.
 	Since *Since
 	// Reviews are those that still count.

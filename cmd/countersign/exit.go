@@ -26,6 +26,7 @@ const (
 	exitNotMerged   exitCode = 7
 	exitTimedOut    exitCode = 8
 	exitUnreachable exitCode = 9
+	exitNotReady    exitCode = 10
 	exitInterrupted exitCode = 130
 )
 
@@ -40,6 +41,7 @@ const exitCodesHelp = `Exit codes:
     7  --wait: it ended without merging, or waits for its team to change it
     8  --wait: timed out
     9  the portal is unreachable or unavailable
+   10  --wait-ready: it merged, but is not known to be ready
   130  interrupted`
 
 func newExitCodesTopic() *cobra.Command {

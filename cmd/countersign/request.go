@@ -129,7 +129,7 @@ func newRequestShowCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if wait.wanted {
+		if wait.wanted || wait.untilReady {
 			return wait.report(ctx, r, request, printBrief)
 		}
 		return wait.report(ctx, r, request, printRequest)

@@ -14,12 +14,15 @@ import (
 
 type waitFlags struct {
 	wanted bool
+	// untilReady goes on after the merge.
+	untilReady bool
 	// timeout is zero for none.
 	timeout time.Duration
 }
 
 func (f *waitFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.wanted, "wait", false, "follow the request until it merges, ends, or waits for its team")
+	cmd.Flags().BoolVar(&f.untilReady, "wait-ready", false, "wait, and go on until the cluster reports the resource ready, gone or failed")
 	cmd.Flags().Func("timeout", "wait, but for at most this `duration`, such as 90s, 4h or 7d", func(text string) (err error) {
 		f.timeout, err = catalog.ParseDuration(text)
 		f.wanted = true
@@ -29,7 +32,7 @@ func (f *waitFlags) register(cmd *cobra.Command) {
 
 // report prints a request and, if asked, follows it. Under --json the result is the request as last seen.
 func (f waitFlags) report(ctx context.Context, r remote, request client.Answer[api.Request], describe func(*printer, client.Server, api.Request)) error {
-	if !f.wanted {
+	if !f.wanted && !f.untilReady {
 		r.result(request.JSON, func(p *printer) { describe(p, r.Server, request.Value) })
 		return nil
 	}
@@ -43,16 +46,23 @@ func (f waitFlags) report(ctx context.Context, r remote, request client.Answer[a
 		ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, exitWith(exitTimedOut, "Stopped waiting after %s.", catalog.FormatDuration(f.timeout)))
 		defer cancel()
 	}
-	request, err := followRequest(ctx, r, progress, request)
+	request, err := f.follow(ctx, r, progress, request)
 	r.result(request.JSON, func(p *printer) {
 		if request.Value.State == portal.Merged {
-			printOutputs(p, request.Value.Outputs)
+			printOutputs(p, allOutputs(request.Value))
 		}
 	})
 	if err != nil {
-		return withAdvice(err, "The request goes on. Follow it with: countersign request show "+requestPage(r.Server, request.Value.ID)+" --wait")
+		flag := " --wait"
+		if f.untilReady {
+			flag = " --wait-ready"
+		}
+		return withAdvice(err, "The request goes on. Follow it with: countersign request show "+requestPage(r.Server, request.Value.ID)+flag)
 	}
-	return outcomeOf(request.Value.RequestRow)
+	if err := outcomeOf(request.Value.RequestRow); err != nil || !f.untilReady {
+		return err
+	}
+	return readinessOf(request.Value)
 }
 
 const (
@@ -60,11 +70,11 @@ const (
 	lastPollPause  = 5 * time.Second
 )
 
-// followRequest polls until the request has an outcome, through any outage, and returns it as last seen.
-func followRequest(ctx context.Context, r remote, progress *printer, last client.Answer[api.Request]) (client.Answer[api.Request], error) {
+// follow polls until the request has an outcome, through any outage, and returns it as last seen.
+func (f waitFlags) follow(ctx context.Context, r remote, progress *printer, last client.Answer[api.Request]) (client.Answer[api.Request], error) {
 	r.Patience = 0
 	outage := false
-	for pause := firstPollPause; !hasOutcome(last.Value.RequestRow); pause = min(pause*5/4, lastPollPause) {
+	for pause := firstPollPause; !f.isOver(last.Value); pause = min(pause*5/4, lastPollPause) {
 		select {
 		case <-ctx.Done():
 			return last, context.Cause(ctx)
@@ -88,6 +98,10 @@ func followRequest(ctx context.Context, r remote, progress *printer, last client
 		}
 		if standing := standingOf(next.Value.RequestRow); standing != standingOf(last.Value.RequestRow) {
 			progress.line("%s %s", clockTime(), standing)
+			pause = firstPollPause
+		}
+		if line := progressLine(next.Value); f.untilReady && line != "" && line != progressLine(last.Value) {
+			progress.line("%s %s", clockTime(), line)
 			pause = firstPollPause
 		}
 		last, outage = next, false

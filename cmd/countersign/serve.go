@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +81,18 @@ func (s *site) serve(ctx context.Context, log *slog.Logger) error {
 	handler.Handle("POST /webhooks/{repository}", webhookHandler(p))
 	log.Info("listening", "address", listener.Addr().String(), "public_url", s.PublicURL, "version", version())
 	defer log.Info("stopped")
+	defer s.watchClusters(ctx, p, log)()
 	return serve(ctx, listener, logCalls(log, handler), p)
+}
+
+// watchClusters returns a function that ends the watches, and waits for them.
+func (s *site) watchClusters(ctx context.Context, p *portal.Portal, log *slog.Logger) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var watches sync.WaitGroup
+	for _, cluster := range s.clusters {
+		watches.Go(func() { cluster.Watch(ctx, p, log) })
+	}
+	return func() { cancel(); watches.Wait() }
 }
 
 func (s *site) openDatabase(ctx context.Context) (*store.DB, error) {

@@ -11,6 +11,7 @@ import (
 	"countersign/policy"
 	shippedpolicy "countersign/policy/builtin"
 	"countersign/portal"
+	"countersign/portal/status"
 )
 
 // site is a configuration, with the catalog and the policy that it names.
@@ -21,6 +22,7 @@ type site struct {
 	policyFiles fs.FS
 	// connections has one entry for each of Repositories.
 	connections []connection
+	clusters    []*status.Cluster
 }
 
 // loadSite reports every problem that can be found without a call.
@@ -31,6 +33,7 @@ func loadSite(file string) (*site, error) {
 		s.loadCatalog()
 		s.loadPolicy()
 		s.prepareConnections()
+		s.clusters = c.Clusters()
 	})
 	return s, err
 }
@@ -103,6 +106,9 @@ func (s *site) checks(repositories []portal.Repository) []doctor.Check {
 	checks := []doctor.Check{doctor.DataFolder(string(s.Data)), database, doctor.SignIn(s.OIDCOptions())}
 	for _, repository := range repositories {
 		checks = append(checks, doctor.Repository(repository))
+	}
+	for _, cluster := range s.clusters {
+		checks = append(checks, doctor.Cluster(cluster))
 	}
 	rules := doctor.Rules{Engine: s.policy, Files: s.policyFiles, Templates: s.templates.Templates(), Environments: s.PortalOptions().Environments}
 	for _, group := range s.Groups() {

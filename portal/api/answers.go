@@ -127,6 +127,7 @@ type Request struct {
 	Reason string `json:"reason"`
 	Effects
 	Can      Permissions `json:"can"`
+	Progress *Progress   `json:"progress,omitempty" doc:"How far it has got in its cluster, once merged."`
 	Needs    []string    `json:"needs,omitempty" doc:"Open requests for resources that it refers to."`
 	Timeline []Event     `json:"timeline" nullable:"false"`
 }
@@ -192,7 +193,7 @@ func requestOf(r *portal.Request, err error) (Request, error) {
 		return Request{}, err
 	}
 	return Request{
-		RequestRow: rowOf(r.RequestRow), Can: Permissions(r.Can), Reason: r.Reason, Effects: effectsOf(r.Effects, r.Policy),
+		RequestRow: rowOf(r.RequestRow), Can: Permissions(r.Can), Reason: r.Reason, Progress: progressOf(r.Progress), Effects: effectsOf(r.Effects, r.Policy),
 		Needs: each(r.Needs, func(row portal.RequestRow) string { return row.ID }), Timeline: each(r.Timeline, func(e portal.Event) Event { return Event(e) }),
 	}, nil
 }

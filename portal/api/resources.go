@@ -23,6 +23,7 @@ type Resource struct {
 	Watched       bool              `json:"watched" doc:"A cluster reports on its environment."`
 	Status        string            `json:"status" doc:"unknown, pending, ready, failed, drifted, deleting or gone."`
 	StatusMessage string            `json:"status_message,omitempty"`
+	Progress      *Progress         `json:"progress,omitempty" doc:"What its cluster reports, if it has Kubernetes objects."`
 	ExpiresAt     *time.Time        `json:"expires_at"`
 	Lifetime      *catalog.Lifetime `json:"lifetime,omitempty"`
 	Removed       bool              `json:"removed" doc:"Its files have left the repository."`
@@ -130,7 +131,7 @@ func resourceOf(r portal.Resource) Resource {
 	return Resource{
 		ID: r.ID, Template: r.Template, Version: r.Version, Name: r.Name, Team: r.Team, Environment: r.Environment,
 		Inputs: r.Inputs, Outputs: list(r.Outputs), Status: r.Status, StatusMessage: r.StatusMessage, ExpiresAt: r.ExpiresAt, Lifetime: r.Lifetime,
-		Removed: r.Removed, Edited: r.Edited, Behind: r.Behind, Observed: r.Observed, Latest: r.Latest, Watched: r.Watched,
+		Removed: r.Removed, Edited: r.Edited, Behind: r.Behind, Observed: r.Observed, Progress: progressOf(r.Progress), Latest: r.Latest, Watched: r.Watched,
 	}
 }
 

@@ -35,7 +35,7 @@ func (x *Index) follow(ctx context.Context, info gitwriter.CommitInfo) error {
 		if err := f.readManifests(); err != nil {
 			return err
 		}
-		if err := cmp.Or(tx.AddToIndex(f.IndexRows), tx.SetIndexed(x.Repository, string(info.SHA))); err != nil {
+		if err := cmp.Or(tx.AddToIndex(f.IndexRows), tx.DropObjectsBefore(string(info.SHA), f.ids()), tx.SetIndexed(x.Repository, string(info.SHA))); err != nil {
 			return err
 		}
 		approved, err := x.Observer.Committed(ctx, tx, f.commit)
@@ -129,12 +129,14 @@ func (f *following) readRecord(path string) error {
 		return nil
 	}
 	resource.CommitSHA, resource.ChangedAt, resource.Vouched, resource.Synced = string(f.commit.SHA), &f.commit.When, false, false
-	resource.Departing = toJSON(slices.DeleteFunc(append([]catalog.ObjectRef{}, before.Objects...), func(o catalog.ObjectRef) bool { return slices.Contains(record.Objects, o) }))
+	resource.Departing, resource.Rollout, resource.Report = departing(old, before, *record), f.rollout(old), store.Report{}
 	if record.Deleted {
 		return f.remove(resource, old, before)
 	}
 	if old.Removed {
-		old, before, resource.Departing = store.Resource{}, catalog.Record{}, "[]"
+		old, before = store.Resource{}, catalog.Record{}
+	} else if old.ID != "" && !old.Edited && writesTheSame(before, *record) {
+		resource.Rollout = old.Rollout
 	}
 	if lifetime := record.Lifetime; lifetime != nil && before.Lifetime != nil && before.Lifetime.Term == lifetime.Term {
 		startTerm(&resource, lifetime, *old.TermStart)
@@ -165,6 +167,7 @@ func (f *following) remove(resource, old store.Resource, before catalog.Record) 
 	if long || old.Status == StatusGone {
 		resource.Status, resource.StatusMessage = StatusGone, "Its files had already been removed."
 	}
+	f.expect(&resource, nil, string(f.commit.SHA))
 	f.Resources = append(f.Resources, resource)
 	return nil
 }
@@ -174,6 +177,7 @@ func (f *following) recheck(id string) error {
 	if err != nil || resource.Removed {
 		return err
 	}
+	resource.Rollout = f.rollout(resource)
 	return f.finish(resource, record, resource.Edited)
 }
 
@@ -195,6 +199,7 @@ func (f *following) finish(resource store.Resource, record catalog.Record, wasEx
 	if wasExposed {
 		resource.ProtectedAt = &f.commit.When
 	}
+	f.expect(&resource, record.Objects, string(f.commit.SHA))
 	f.Resources = append(f.Resources, resource)
 	return nil
 }

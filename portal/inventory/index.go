@@ -35,6 +35,8 @@ type Index struct {
 	Git        *gitwriter.Repository
 	Observer   Observer
 	Log        *slog.Logger
+	// Watched names the environments whose cluster reports back.
+	Watched []string
 }
 
 // CatchUp indexes the target branch at least as far as the clone has it.

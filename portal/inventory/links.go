@@ -30,7 +30,7 @@ func Links(owner string, record catalog.Record) (links []store.Link) {
 		links = append(links, store.Link{Owner: owner, Target: target})
 	}
 	for _, reach := range record.Reaches {
-		links = append(links, store.Link{Owner: owner, Target: fixedStart(reach.Resource), Pattern: text(reach.Resource)})
+		links = append(links, store.Link{Owner: owner, Target: fixedStart(reach.Resource), Pattern: text(reach.Resource), Actions: text(strings.Join(reach.Actions, " "))})
 	}
 	return links
 }
@@ -53,7 +53,7 @@ func Addresses(owner string, record catalog.Record) (addresses []store.Address) 
 }
 
 // fixedStart is how everything that a pattern matches begins, short enough for an index.
-// It only narrows the search: iam.Reaches decides.
+// It only narrows the search: iam.Grant.Reaches decides.
 func fixedStart(pattern string) string {
 	if wildcard := strings.IndexAny(pattern, "*?$\x00"); wildcard >= 0 {
 		pattern = pattern[:wildcard]
@@ -135,7 +135,7 @@ func Reached(r store.Reader, self string, record catalog.Record) ([]Tie, error) 
 	}
 	for _, address := range addresses {
 		for _, reach := range record.Reaches {
-			if iam.Reaches(reach.Resource, address.Address) {
+			if iam.Grant(reach).Reaches(address.Address) {
 				found.add(address.Owner, "", onlyMatches(reach.Resource, address.Address))
 			}
 		}
@@ -159,8 +159,9 @@ func Reaching(r store.Reader, self string, names []string, addresses []store.Add
 			found.add(link.Owner, "", false)
 			continue
 		}
+		grant := iam.Grant{Resource: link.Pattern, Actions: strings.Fields(link.Actions)}
 		for _, address := range addresses {
-			if iam.Reaches(link.Pattern, address.Address) {
+			if grant.Reaches(address.Address) {
 				found.add(link.Owner, "", onlyMatches(link.Pattern, address.Address))
 			}
 		}

@@ -22,14 +22,15 @@ type rebuilding struct {
 	records int
 	// unseen holds the owned files that have not been found as written, by path.
 	unseen map[string]ownedFile
-	// undated holds the resources whose term's start is yet to be found, by path.
+	// undated holds the resources whose term's start, or whose removal, is yet to be found, by path.
 	undated map[string]undated
 }
 
 type ownedFile struct{ resource, hash string }
 
 type undated struct {
-	term int
+	term      int
+	tombstone bool
 	// last is the newest commit to the record, once found.
 	last gitwriter.CommitInfo
 }
@@ -74,11 +75,14 @@ func (b *rebuilding) readRecords() error {
 		}
 		resource := b.add(*record)
 		resource.CommitSHA = string(b.head)
+		b.expect(&resource, record.Objects, string(b.head))
 		b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, *record)...)
 		for _, file := range record.Files {
 			b.unseen[file.Path] = ownedFile{resource.ID, file.SHA256}
 		}
-		if record.Lifetime != nil && !record.Deleted {
+		if record.Deleted {
+			b.undated[path] = undated{tombstone: true}
+		} else if record.Lifetime != nil {
 			b.undated[path] = undated{term: record.Lifetime.Term}
 		}
 		if b.records++; b.records%10_000 == 0 {
@@ -130,6 +134,9 @@ func (b *rebuilding) date(path string, commit gitwriter.CommitInfo) error {
 	if !wanted {
 		return nil
 	}
+	if u.tombstone {
+		return b.findDeparting(path, commit)
+	}
 	if u.last.SHA == "" {
 		u.last = commit
 		b.undated[path] = u
@@ -153,5 +160,25 @@ func (b *rebuilding) date(path string, commit gitwriter.CommitInfo) error {
 	resource.CommitSHA, resource.ChangedAt, resource.Vouched = string(u.last.SHA), &u.last.When, u.last.Trailer(gitwriter.TrailerDigest) != ""
 	startTerm(&resource, record.Lifetime, commit.When)
 	b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, record)...)
+	return b.flush(batch)
+}
+
+// findDeparting reads what a tombstone replaced, since only that record names the objects that must be gone.
+func (b *rebuilding) findDeparting(path string, commit gitwriter.CommitInfo) error {
+	var before *catalog.Record
+	if len(commit.Parents) > 0 {
+		before, _ = proposal.ReadRecord(b.index.Git.Tree(commit.Parents[0]), path)
+	}
+	if before != nil && before.Deleted {
+		return nil
+	}
+	delete(b.undated, path)
+	resource, err := b.tx.Resource(ResourceID(b.index.Repository, path))
+	if err != nil || before == nil {
+		return err
+	}
+	resource.Departing = departing(store.Resource{}, *before, catalog.Record{})
+	b.expect(&resource, nil, string(b.head))
+	b.Resources = append(b.Resources, resource)
 	return b.flush(batch)
 }

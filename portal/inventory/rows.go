@@ -14,6 +14,7 @@ import (
 // The statuses that the index itself gives.
 const (
 	StatusUnknown  = "unknown"
+	StatusPending  = "pending"
 	StatusDeleting = "deleting"
 	StatusGone     = "gone"
 )

@@ -26,7 +26,7 @@ type builder struct {
 }
 
 func (b *builder) build() error {
-	stages := []func() error{b.checkTerms, b.readOwned, b.render, b.claimRecord, b.setLifetime, b.setExceptions, b.settleData, b.prepare, b.vacate, b.plan}
+	stages := []func() error{b.checkTerms, b.readOwned, b.settlePlan, b.render, b.claimRecord, b.setLifetime, b.setExceptions, b.settleData, b.prepare, b.vacate, b.plan}
 	if b.Reprotect {
 		stages = []func() error{b.readOwned, b.reprotect, b.plan}
 	}

@@ -70,28 +70,53 @@ func (b *builder) settleData() error {
 
 // prepare adds the step that a controller must apply before objects go: the one that lifts the
 // protection of data, or puts it back where a hand edit or an earlier request may have lifted it.
+// If retiring takes objects away, that step comes before it.
 func (b *builder) prepare() error {
+	lifecycle := catalog.Lifecycle{Destroy: len(b.proposal.Destroys) > 0, Removing: b.Action == Delete}
+	if !lifecycle.Removing || !retiresObjects(b.previous(), b.written) {
+		return b.prepareStage(lifecycle.Stage(), "")
+	}
+	if err := b.prepareStage(catalog.Lifecycle{Destroy: lifecycle.Destroy}.Stage(), ""); err != nil {
+		return err
+	}
+	return b.prepareStage(lifecycle.Stage(), "Remove the objects that must go first")
+}
+
+// retiresObjects reports whether some of a resource's Kubernetes objects go a step before the others.
+func retiresObjects(record catalog.Record, files []catalog.File) bool {
+	count := func(stage catalog.Stage) int {
+		// What cannot be read is reported when the step is made.
+		prepared, _, _ := record.Prepare(stage, files)
+		objects, _ := Objects(prepared...)
+		return len(slices.DeleteFunc(objects, func(o catalog.Object) bool { return o.Kind == "" }))
+	}
+	return count(catalog.Retire) < count(catalog.Live)
+}
+
+// prepareStage adds a step to a stage, if the files need one. Without a title, it gets the usual one.
+func (b *builder) prepareStage(stage catalog.Stage, title string) error {
 	previous, destroys := b.previous(), len(b.proposal.Destroys) > 0
-	stage := catalog.Lifecycle{Destroy: destroys, Removing: b.Action == Delete}.Stage()
 	guardsData := len(heldData(previous)) > 0 && (b.Action == Delete || b.moves())
 	if b.filesAreGone() || (stage == catalog.Live && !guardsData) {
 		return nil
 	}
 	files, changed, err := b.filesIn(stage)
-	if err != nil || !changed && (!guardsData || len(b.proposal.HandEdits) == 0) {
+	if err != nil || !changed && len(b.states) == 0 && (!guardsData || len(b.proposal.HandEdits) == 0) {
 		return err
 	}
 	if slices.ContainsFunc(b.proposal.HandEdits, func(edit gitwriter.FileDiff) bool { return edit.Old == nil }) {
 		return invalid("", "Its files were edited outside Countersign, which no longer has what it wrote. Restore them with an update first.")
 	}
-	title := "Put the protection of its data back"
 	switch {
+	case title != "":
 	case len(previous.Projects) > 0 && b.Action == Delete:
 		title = "Take its resources out of Terraform"
 	case destroys:
 		title = "Allow its data to be destroyed"
 	case !guardsData:
 		title = "Prepare it for removal"
+	default:
+		title = "Put the protection of its data back"
 	}
 	b.states = append(b.states, state{title: title, files: files, entries: previous.Entries, record: new(previous.InStage(stage, files))})
 	return nil

@@ -41,10 +41,12 @@ type Draft struct {
 	// Reprotect makes an update do nothing but put the protection of data back.
 	Reprotect bool
 	// Previous is the record that an update or a delete starts from.
-	Previous   *catalog.Record
-	Repository string
-	Branch     string
-	Tree       gitwriter.Tree
+	Previous *catalog.Record
+	// PendingPlan is the plan that the cluster reports for Previous's files, if one waits for approval.
+	PendingPlan string
+	Repository  string
+	Branch      string
+	Tree        gitwriter.Tree
 	// Inventory may be nil, which stands for an empty one.
 	Inventory Inventory
 	// Now tells which exceptions have run out.

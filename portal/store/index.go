@@ -44,6 +44,7 @@ type IndexRows struct {
 	Alarms     []Alarm
 	Manifests  []Manifest
 	Damages    []Damage
+	Objects    []Object
 }
 
 // Indexed returns the commit up to which a repository is indexed, or "".
@@ -63,7 +64,7 @@ func (tx Tx) AddToIndex(rows IndexRows) error {
 		return err
 	}
 	return cmp.Or(insertAll(tx, rows.Names), insertAll(tx, rows.Addresses), insertAll(tx, rows.Links), insertAll(tx, rows.Exceptions),
-		insertAll(tx, rows.Alarms), insertAll(tx, rows.Manifests), insertAll(tx, rows.Damages))
+		insertAll(tx, rows.Alarms), insertAll(tx, rows.Manifests), insertAll(tx, rows.Damages), tx.expectObjects(rows.Objects))
 }
 
 // ClearResource drops what was derived from a record, but for its own row and its alarms.

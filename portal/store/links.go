@@ -9,7 +9,8 @@ import (
 type Address struct{ Owner, Folded, Address string }
 
 // Link is something that Owner points at. Target is a name's key or, with a Pattern, the pattern's fixed start.
-type Link struct{ Owner, Target, Pattern string }
+// Actions are those allowed on the pattern, with spaces between them.
+type Link struct{ Owner, Target, Pattern, Actions string }
 
 // SetLinks replaces an owner's links and addresses.
 func (tx Tx) SetLinks(owner string, links []Link, addresses []Address) error {

@@ -35,6 +35,8 @@ type Resource struct {
 	Synced bool
 	// Departing lists the objects that must be gone for that.
 	Departing JSON
+	Rollout   Rollout `gorm:"serializer:json"`
+	Report    Report  `gorm:"serializer:json"`
 	Record    JSON
 }
 

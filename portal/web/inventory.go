@@ -13,6 +13,7 @@ func (s *site) registerInventory(pages *gin.RouterGroup) {
 	pages.GET("/resources", s.signedIn(s.inventory))
 	pages.GET("/resources/graph", s.signedIn(s.graph))
 	pages.GET("/resources/:id", s.signedIn(s.showResource))
+	pages.POST("/resources/:id/plan", s.signedIn(s.requestPlan))
 	pages.GET("/exceptions", s.signedIn(s.listExceptions))
 	pages.GET("/upgrades", s.signedIn(s.upgrades))
 	pages.POST("/upgrades", s.signedIn(s.startCampaign))
@@ -62,7 +63,7 @@ func (s *site) showResource(c *gin.Context, a portal.Actor) error {
 		if err != nil {
 			return err
 		}
-		return render(c, http.StatusOK, views.ResourceStatus(entry))
+		return render(c, http.StatusOK, views.ResourceStatus(entry, a.InTeam(entry.Team)))
 	}
 	resource, err := s.Portal.Resource(c.Request.Context(), a, c.Param("id"))
 	if err != nil {

@@ -102,6 +102,7 @@ type Webhook struct {
 type Environment struct {
 	Name      string            `key:"name" need:"it a name, such as dev"`
 	Variables map[string]string `key:"variables"`
+	Cluster   *Cluster          `key:"cluster"`
 }
 
 // Catalog is the shipped one unless Folder is given.

@@ -22,6 +22,9 @@ func (c *Config) PortalOptions() portal.Options {
 	}
 	for _, environment := range c.Environments {
 		options.Environments = append(options.Environments, catalog.Environment{Name: environment.Name, Variables: environment.Variables})
+		if environment.Cluster != nil {
+			options.Watched = append(options.Watched, environment.Name)
+		}
 	}
 	return options
 }

@@ -1,0 +1,161 @@
+title: OpenTofu module
+description: Runs a Terraform or OpenTofu module, pinned to a commit or a digest, with Flux's tofu-controller. Its outputs go to a Secret in your namespace.
+category: Infrastructure modules
+keywords: [terraform, opentofu, tofu, module, flux, tofu-controller, plan, drift]
+version: 1
+
+variables:
+  tofu_sources:
+    description: Where modules may come from, as addresses with commas between them. Each covers all below it.
+    default: ""
+  tofu_runner:
+    description: The service account, in each team's namespace, whose cloud access a module runs with.
+    default: tf-runner
+  tofu_source_secret:
+    description: The Secret, in each team's namespace, that Flux fetches private modules with. It needs tofu_sources.
+    default: ""
+
+inputs:
+  type: object
+  required: [name, url, revision]
+  properties:
+    name:
+      type: string
+      title: Name
+      description: Names this use of the module, its state and its Secret.
+      x-placeholder: orders-network
+      maxLength: 40
+      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+      x-message: must have only lower-case letters, digits and hyphens, and start and end with a letter or digit
+      x-immutable: Its state is kept under this name.
+    description:
+      type: string
+      title: Description
+      description: What it makes. Approvers and your team see this.
+      x-multiline: true
+    url:
+      type: string
+      title: Source
+      description: The module's Git repository, or its OCI artifact.
+      x-placeholder: https://git.example.com/platform/modules.git
+      maxLength: 300
+      pattern: ^(https://|ssh://([a-z0-9_-]+@)?|oci://)[a-z0-9][a-z0-9.-]*(:[0-9]+)?(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)+/?$
+      x-message: must start with https://, ssh:// or oci:// and name a repository, with no password, tag or query
+    revision:
+      type: string
+      title: Revision
+      description: A whole Git commit, or an OCI digest. A branch or a tag could change after approval.
+      x-code: true
+      pattern: ^([0-9a-f]{40}|sha256:[0-9a-f]{64})$
+      x-message: must be all 40 characters of a commit, or a digest that starts with sha256 and a colon
+    path:
+      type: string
+      title: Folder
+      description: Where the module is in the source, if not at its top.
+      x-placeholder: network
+      maxLength: 200
+      pattern: ^(\./)?[A-Za-z0-9_][A-Za-z0-9._-]*(/[A-Za-z0-9_][A-Za-z0-9._-]*)*/?$
+      x-message: must be a folder inside the source, such as modules/network
+    mode:
+      type: string
+      title: Applying
+      oneOf:
+        - {const: manual, title: Approve each plan}
+        - {const: auto, title: Apply automatically}
+        - {const: drift, title: Only detect drift}
+      default: manual
+    variables:
+      type: object
+      title: Variables
+      description: Text, numbers and booleans. They are kept in git, so give no secret.
+      propertyNames: &variable
+        pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
+        x-message: must be a variable's name, with only letters, digits, underscores and hyphens
+      additionalProperties: {type: string}
+    list_variables:
+      type: object
+      title: Variables that are lists
+      propertyNames: *variable
+      additionalProperties: {type: array, items: {type: string}}
+      x-advanced: true
+    map_variables:
+      type: object
+      title: Variables that are maps
+      propertyNames: *variable
+      additionalProperties: {type: object, additionalProperties: {type: string}}
+      x-advanced: true
+    interval_minutes:
+      type: integer
+      title: Minutes between checks for drift
+      minimum: 5
+      maximum: 1440
+      default: 60
+      x-advanced: true
+    approved_plan:
+      type: string
+      title: Approved plan
+      description: Leave this as it is. The resource's page offers each plan, and any other change clears this.
+      # The controller takes any start of an id, and the words auto and disable.
+      pattern: ^plan-\S+$
+      x-message: must be a plan's whole id
+      x-when: {mode: manual}
+      x-approves-plan: true
+      x-advanced: true
+
+let:
+  oci: ${{ inputs.url.startsWith('oci://') }}
+  short: ${{ inputs.revision.replace('sha256:', '').substring(0, 12) }}
+  # A new revision is a new object, so that new variables never meet the old module.
+  source: ${{ inputs.name }}-${{ short }}
+  source_kind: "${{ oci ? 'OCIRepository' : 'GitRepository' }}"
+  secret: ${{ inputs.name }}-outputs
+  labels:
+    app.kubernetes.io/managed-by: countersign
+    countersign/team: ${{ team.name }}
+    countersign/environment: ${{ environment.name }}
+
+summary: >-
+  Runs ${{ has(inputs.path) ? 'the folder ' + inputs.path : 'the module at the top' }} of ${{ inputs.url }}, at ${{ short }},
+  as the service account ${{ team.namespace }}/${{ environment.tofu_runner }}.
+  ${{ inputs.mode == 'auto' ? 'Every plan is applied without a further approval.'
+  : inputs.mode == 'drift' ? 'It only reports drift, and applies nothing.'
+  : has(inputs.approved_plan) ? 'Its pending plan is applied.' : 'Its plan then waits for a further approval.' }}
+
+files:
+  - source: module.yaml
+    path: ${{ environment.name }}/${{ team.name }}/tofu-module-${{ inputs.name }}.yaml
+
+entries:
+  - path: ${{ environment.name }}/${{ team.name }}/kustomization.yaml
+    key: [resources]
+    add: tofu-module-${{ inputs.name }}.yaml
+    seed: &kustomization
+      apiVersion: kustomize.config.k8s.io/v1beta1
+      kind: Kustomization
+      resources: []
+  - path: ${{ environment.name }}/kustomization.yaml
+    key: [resources]
+    add: ${{ team.name }}
+    seed: *kustomization
+    keep: true
+
+identities:
+  - kind: tofu-state
+    scope: ['${{ environment.name }}', '${{ team.namespace }}']
+    name: ${{ inputs.name }}
+    label: What the module ${{ inputs.name }} has made in ${{ environment.name }}
+    holds_data: true
+  # The controller writes this Secret, so no other resource may.
+  - kind: kubernetes
+    scope: ['${{ environment.name }}', "", Secret, '${{ team.namespace }}']
+    name: ${{ secret }}
+    label: Kubernetes Secret ${{ team.namespace }}/${{ secret }} in ${{ environment.name }}
+
+exports:
+  secret: ${{ secret }}
+
+outputs:
+  - label: Outputs Secret
+    value: ${{ secret }}
+  - label: Secret's namespace
+    value: ${{ team.namespace }}

@@ -1,0 +1,2 @@
+variables:
+  tofu_source_secret: modules-reader

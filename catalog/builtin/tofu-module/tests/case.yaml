@@ -1,0 +1,2 @@
+variables:
+  tofu_sources: https://git.example.com/platform

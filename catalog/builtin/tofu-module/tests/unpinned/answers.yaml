@@ -1,0 +1,3 @@
+name: orders-network
+url: https://git.example.com/platform/modules.git
+revision: main

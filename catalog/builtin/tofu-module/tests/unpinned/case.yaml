@@ -1,0 +1,1 @@
+error: all 40 characters of a commit

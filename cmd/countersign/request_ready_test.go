@@ -1,0 +1,38 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"countersign/catalog"
+	"countersign/portal"
+	"countersign/portal/api"
+)
+
+func TestWaitReadyFollowsTheCluster(t *testing.T) {
+	t.Parallel()
+	const id = "req-aaaaaaaaaaaa"
+	for _, c := range []struct {
+		last api.Progress
+		code exitCode
+		says string
+	}{
+		{api.Progress{Watched: true, Status: "ready", Outputs: []catalog.Output{{Label: "Endpoint", Value: "db.example.com"}}}, exitOK, "db.example.com"},
+		{api.Progress{Watched: true, Status: "failed", Message: "No such subnet."}, exitNotReady, "failed: No such subnet."},
+		{api.Progress{Watched: true, Status: "pending", PendingPlan: "plan-a"}, exitNotReady, "plan-a waits"},
+		{api.Progress{Status: "unknown"}, exitNotReady, "no cluster is configured"},
+	} {
+		reports := []api.Progress{{Watched: true, Status: "pending"}, {Watched: true, Status: "unknown", Message: "It cannot be reached."}, c.last}
+		var calls atomic.Int32
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			report := reports[min(int(calls.Add(1)), len(reports))-1]
+			_ = json.NewEncoder(w).Encode(api.Request{RequestRow: api.RequestRow{ID: id, State: portal.Merged}, Progress: &report})
+		}))
+		t.Cleanup(site.Close)
+		shellOf(t, site.URL, "dev1").begin("request", "show", id, "--wait-ready").ends(c.code, "unknown: It cannot be reached.", c.says)
+	}
+}

@@ -1,0 +1,27 @@
+package api
+
+import (
+	"countersign/catalog"
+	"countersign/portal"
+)
+
+// Progress is how far a merged change has got in its cluster.
+type Progress struct {
+	Status      string           `json:"status" doc:"unknown, pending, ready, failed, drifted, deleting or gone."`
+	Message     string           `json:"message,omitempty" doc:"What is awaited, or the controller's own words."`
+	Watched     bool             `json:"watched" doc:"False if no cluster is configured, so that nothing more will be known."`
+	Synced      bool             `json:"synced" doc:"The cluster holds what the files say."`
+	Stuck       bool             `json:"stuck" doc:"A controller has failed to delete an object."`
+	Superseded  bool             `json:"superseded" doc:"The resource has changed again; read its own status."`
+	Outputs     []catalog.Output `json:"outputs" nullable:"false" doc:"What the controllers report."`
+	PendingPlan string           `json:"pending_plan,omitempty" doc:"A plan that an update can approve."`
+}
+
+func progressOf(p *portal.Progress) *Progress {
+	if p == nil {
+		return nil
+	}
+	progress := Progress(*p)
+	progress.Outputs = list(p.Outputs)
+	return &progress
+}

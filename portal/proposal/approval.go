@@ -1,0 +1,56 @@
+package proposal
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+)
+
+// settlePlan lets an update approve only the plan that the cluster reports, and only by itself. A plan's id
+// need not cover the variables, so any other change to the files takes an earlier approval away.
+func (b *builder) settlePlan() error {
+	if b.Action == Delete || b.Template.PlanField() == nil {
+		return nil
+	}
+	field := b.Template.PlanField().Name
+	asked, isText := b.Inputs[field].(string)
+	approved, _ := b.previous().Inputs[field].(string)
+	switch asked = strings.TrimSpace(asked); {
+	case b.Inputs[field] == nil || isText && asked == "":
+		return nil
+	case b.Action.Adds():
+		return invalid(field, "A new resource has no plan yet. Leave this out, and approve its plan from its page once it has merged.")
+	case asked == approved && asked != "":
+	case b.PendingPlan == "":
+		return invalid(field, "The cluster reports no plan that waits for approval. Leave this as it was, and approve the plan from the resource's page once it is there.")
+	case asked != b.PendingPlan:
+		return invalid(field, "That is not the plan that waits for approval. Give its whole id, %s.", b.PendingPlan)
+	}
+	switch alone, err := b.changesOnlyThePlan(approved); {
+	case err != nil:
+		return err
+	case asked == approved && !alone:
+		b.Inputs = b.Template.WithPlan(b.Inputs, "")
+		b.warn("plan-cleared", "This change withdraws the approval of "+approved+".", "Approve the new plan from the resource's page once this has merged.")
+	case !alone:
+		return invalid(field, "That plan was made for the files as they are, and this request changes more. Approve it by itself, or make the other change first and approve its plan.")
+	case asked != approved:
+		b.warn("plan-approved", "This lets the controller apply "+asked+".", "Read the plan in the cluster first: the diff shows only its id.")
+	}
+	return nil
+}
+
+// changesOnlyThePlan compares files, so that a new template version, variable or export counts as a change too.
+func (b *builder) changesOnlyThePlan(approved string) (bool, error) {
+	lifecycle, err := b.lifecycle()
+	if err != nil {
+		return false, err
+	}
+	_, rendered, err := b.renderAnswers(b.Template.WithPlan(b.Inputs, approved), lifecycle)
+	if _, bad := errors.AsType[*InvalidError](err); bad {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return len(differences(b.owned, rendered.Files)) == 0 && reflect.DeepEqual(b.previous().Entries, rendered.Entries), nil
+}

@@ -1,0 +1,64 @@
+package status
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/klog/v2"
+)
+
+// Rights are what the portal's credential may do in a cluster, as far as RBAC tells.
+type Rights struct {
+	// Readable and Unreadable are the API groups of the controllers that the cluster runs.
+	Readable, Unreadable []string
+	ReadsSecrets, Writes bool
+}
+
+// rule is one of a SelfSubjectRulesReview.
+type rule struct{ Verbs, APIGroups, Resources []string }
+
+func names(list []string, wanted ...string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return item == "*" || slices.Contains(wanted, item) })
+}
+
+// controllerDomains hold the API groups whose status the catalog can read.
+var controllerDomains = []string{"services.k8s.aws", "cnrm.cloud.google.com", "crossplane.io", "upbound.io", "fluxcd.io", "argoproj.io"}
+
+// Inspect asks the cluster what the credential may do. A review stores nothing.
+func (c *Cluster) Inspect(ctx context.Context) (rights Rights, err error) {
+	ctx = klog.NewContext(ctx, klog.Logger{})
+	served, err := call[metav1.APIGroupList](ctx, c.rest.Get().AbsPath("/apis"))
+	if err != nil {
+		return rights, err
+	}
+	// The rules for any one namespace include those for the whole cluster.
+	const question = `{"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectRulesReview", "spec": {"namespace": "default"}}`
+	review, err := call[struct {
+		Status struct{ ResourceRules []rule }
+	}](ctx, c.rest.Post().AbsPath("/apis/authorization.k8s.io/v1/selfsubjectrulesreviews").SetHeader("Content-Type", "application/json").Body([]byte(question)))
+	if err != nil {
+		return rights, err
+	}
+	rules := review.Status.ResourceRules
+	for _, r := range rules {
+		// Everyone may ask about themselves.
+		aboutSelf := !slices.ContainsFunc(r.Resources, func(resource string) bool { return !strings.HasPrefix(resource, "selfsubject") })
+		rights.Writes = rights.Writes || !aboutSelf && names(r.Verbs, "create", "update", "patch", "delete", "deletecollection")
+		rights.ReadsSecrets = rights.ReadsSecrets || names(r.APIGroups, "") && names(r.Resources, "secrets") && names(r.Verbs, "get", "list", "watch")
+	}
+	for _, group := range served.Groups {
+		may := func(verb string) bool {
+			return slices.ContainsFunc(rules, func(r rule) bool { return names(r.APIGroups, group.Name) && names(r.Verbs, verb) })
+		}
+		switch {
+		case !slices.ContainsFunc(controllerDomains, func(domain string) bool { return strings.HasSuffix("."+group.Name, "."+domain) }):
+		case may("get") && may("list") && may("watch"):
+			rights.Readable = append(rights.Readable, group.Name)
+		default:
+			rights.Unreadable = append(rights.Unreadable, group.Name)
+		}
+	}
+	return rights, nil
+}

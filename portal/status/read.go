@@ -1,0 +1,133 @@
+package status
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+
+	"countersign/portal"
+)
+
+// pageSize is how many objects are in memory at once, for each kind.
+const pageSize = 250
+
+func (f *follower) list(ctx context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	return f.List(ctx, options)
+}
+
+// readingOf takes nil for an object that is not there.
+func (f *follower) readingOf(mark portal.ObjectMark, object *unstructured.Unstructured) portal.Reading {
+	reading := portal.Reading{Namespace: mark.Namespace, Name: mark.Name}
+	switch {
+	case f.namespaced && mark.Namespace == "":
+		reading.Problem = fmt.Sprintf("The template gives %s %s no namespace, so it cannot be found. The platform team can add one.", f.kind.Kind, mark.Name)
+	case object != nil:
+		reading.Object, reading.Version = object.Object, object.GetResourceVersion()
+	}
+	return reading
+}
+
+// read gets objects one by one, unless a list would be quicker.
+func (f *follower) read(ctx context.Context, marks []portal.ObjectMark) error {
+	if len(marks) > pageSize {
+		return f.readAll(ctx)
+	}
+	var readings []portal.Reading
+	for _, mark := range marks {
+		object, err := f.get(ctx, f.placeOf(mark))
+		if err != nil {
+			return err
+		}
+		readings = append(readings, f.readingOf(mark, object))
+	}
+	return f.lookout.Report(ctx, f.kind, readings)
+}
+
+func (f *follower) get(ctx context.Context, at place) (*unstructured.Unstructured, error) {
+	canExist := at.name != "" && f.namespaced == (at.namespace != "") && len(rest.IsValidPathSegmentName(at.name))+len(rest.IsValidPathSegmentName(at.namespace)) == 0
+	if !canExist {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	object, err := f.Namespace(at.namespace).Get(ctx, at.name, metav1.GetOptions{})
+	// A bare 404 says that the kind is not served, and nothing of the object.
+	if apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) {
+		return nil, nil
+	}
+	return object, err
+}
+
+// readAll lists the kind a page at a time, and reports what differs from the last report.
+func (f *follower) readAll(ctx context.Context) error {
+	marks, err := f.lookout.Objects(ctx, f.kind, false)
+	if err != nil {
+		return err
+	}
+	unseen := make(map[place][]portal.ObjectMark, len(marks))
+	for i, mark := range marks {
+		if at := f.placeOf(mark); unseen[at] == nil {
+			unseen[at] = marks[i : i+1 : i+1]
+		} else {
+			unseen[at] = append(unseen[at], mark)
+		}
+	}
+	for options := (metav1.ListOptions{Limit: pageSize}); ; {
+		page, err := f.list(ctx, options)
+		if err != nil {
+			return err
+		}
+		var readings []portal.Reading
+		for i := range page.Items {
+			object := &page.Items[i]
+			at := place{object.GetNamespace(), object.GetName()}
+			readings = append(readings, f.news(unseen[at], object)...)
+			delete(unseen, at)
+		}
+		if err := f.lookout.Report(ctx, f.kind, readings); err != nil {
+			return err
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			break
+		}
+	}
+	var absent []portal.Reading
+	for _, marks := range unseen {
+		absent = append(absent, f.news(marks, nil)...)
+	}
+	if err := f.lookout.Report(ctx, f.kind, absent); err != nil {
+		return err
+	}
+	f.overrun, f.upToDate = false, true
+	return nil
+}
+
+// news leaves out what the portal already knows.
+func (f *follower) news(marks []portal.ObjectMark, object *unstructured.Unstructured) (readings []portal.Reading) {
+	for _, mark := range marks {
+		if reading := f.readingOf(mark, object); mark.Due || reading.Version != mark.Version || reading.Problem != mark.Problem {
+			readings = append(readings, reading)
+		}
+	}
+	return readings
+}
+
+// reportProblem withdraws all that was reported of the kind.
+func (f *follower) reportProblem(ctx context.Context, problem string) error {
+	marks, err := f.lookout.Objects(ctx, f.kind, false)
+	if err != nil {
+		return err
+	}
+	var readings []portal.Reading
+	for _, mark := range slices.DeleteFunc(marks, func(m portal.ObjectMark) bool { return !m.Due && m.Problem == problem }) {
+		readings = append(readings, portal.Reading{Namespace: mark.Namespace, Name: mark.Name, Problem: problem})
+	}
+	return f.lookout.Report(ctx, f.kind, readings)
+}
