@@ -42,7 +42,7 @@ func (f *Field) scalar(raw any) (value any, problem string) {
 	default:
 		value = text
 		if f.holdsJSON {
-			problem = jsonProblem(text)
+			problem = jsonProblem(text, f.holdsObject)
 		} else if f.Reference != nil {
 			value, problem = f.readReference(text)
 		}
@@ -86,12 +86,12 @@ func readNumber(text string) (any, string) {
 	return number, ""
 }
 
-func jsonProblem(text string) string {
+func jsonProblem(text string, object bool) string {
 	value, err := tree.ReadJSON([]byte(text))
 	if err != nil {
 		return fmt.Sprintf("has a mistake at %v.", err)
 	}
-	if _, ok := value.(tree.Map); !ok {
+	if _, ok := value.(tree.Map); object && !ok {
 		return "must be a JSON object, which starts with { (line 1, column 1)."
 	}
 	return ""

@@ -102,8 +102,8 @@ type Field struct {
 	rules []rule
 	key   *Field
 	// trims is set where the answer has a fixed form, so spaces around it mean nothing.
-	trims     bool
-	holdsJSON bool
+	trims                  bool
+	holdsJSON, holdsObject bool
 	// referenceAt is the file and line of x-reference.
 	referenceAt string
 }

@@ -18,6 +18,7 @@ import (
 func TestKubernetesAcceptsWhatIsRendered(t *testing.T) {
 	c := startCluster(t)
 	t.Run("every stage and import", c.testStages)
+	t.Run("templates generated from the CRDs", func(t *testing.T) { checkGenerated(t, c) })
 	t.Run("kustomize", c.testKustomize)
 	t.Run("text", c.testText)
 	t.Run("application environment", c.testApplicationEnvironment)

@@ -31,7 +31,8 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newLoginCommand(), newLogoutCommand(), newWhoamiCommand(), newRequestCommand(), newReviewCommand(), newExitCodesTopic())
 	root.AddCommand(newResourceCommand(), newCampaignCommand(), newPreviewCommand())
 	root.AddCommand(newAuditCommand(), newPolicyCommand())
-	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand()))
+	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand(),
+		newTemplateNewCommand(), newFromCRDCommand(), newFromModuleCommand()))
 	root.AddCommand(newServeCommand(), newDoctorCommand())
 	return root
 }

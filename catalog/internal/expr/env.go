@@ -33,6 +33,10 @@ var library = sync.OnceValues(func() (*cel.Env, error) {
 			cel.UnaryBinding(sortedKeys))),
 		cel.Function("indentJSON", cel.Overload("indent_json_string",
 			[]*cel.Type{cel.StringType}, cel.StringType, cel.UnaryBinding(indentJSON))),
+		cel.Function("parseJSON", cel.Overload("parse_json_string",
+			[]*cel.Type{cel.StringType}, cel.DynType, cel.UnaryBinding(parseJSON))),
+		cel.Function("merge", cel.Overload("merge_maps",
+			[]*cel.Type{cel.ListType(cel.MapType(cel.StringType, cel.DynType))}, cel.MapType(cel.StringType, cel.DynType), cel.UnaryBinding(mergeMaps))),
 	)
 })
 

@@ -1,0 +1,186 @@
+package scaffold
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// MaxCRDBytes bounds a file of CRDs.
+const MaxCRDBytes = 32 << 20
+
+type names struct{ Kind string }
+
+// definition is a CustomResourceDefinition, a Crossplane XRD, or a List of them.
+type definition struct {
+	Kind  string
+	Items []definition
+	Spec  struct {
+		Group, Scope string
+		Names        names
+		ClaimNames   names `yaml:"claimNames"`
+		Versions     []struct {
+			Name                           string
+			Storage, Referenceable, Served bool
+			Schema                         struct {
+				OpenAPI *openAPI `yaml:"openAPIV3Schema"`
+			}
+		}
+	}
+	APIVersion string `yaml:"apiVersion"`
+}
+
+func (d definition) kind() string { return cmp.Or(d.Spec.ClaimNames.Kind, d.Spec.Names.Kind) }
+
+func (d definition) isNamespaced() bool {
+	if d.Kind == "CompositeResourceDefinition" && d.Spec.Scope == "" {
+		return d.Spec.ClaimNames.Kind != "" || !strings.HasSuffix(d.APIVersion, "/v1")
+	}
+	return d.Spec.Scope == "Namespaced" || d.Spec.ClaimNames.Kind != ""
+}
+
+// version is the one that is stored or, if that is no longer served, the last that is.
+func (d definition) version() (name string, schema *openAPI) {
+	for _, v := range d.Spec.Versions {
+		if v.Served {
+			if name, schema = v.Name, v.Schema.OpenAPI; v.Storage || v.Referenceable {
+				break
+			}
+		}
+	}
+	return name, schema
+}
+
+func findDefinition(data []byte, kind string) (definition, error) {
+	var found []definition
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document definition
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if _, otherKind := errors.AsType[*yaml.TypeError](err); err != nil && (!otherKind || strings.HasSuffix(document.Kind, "Definition")) {
+			return document, fmt.Errorf("it cannot be read: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		found = append(append(found, document), document.Items...)
+	}
+	found = slices.DeleteFunc(found, func(d definition) bool { return !strings.HasSuffix(d.Kind, "ResourceDefinition") })
+	var kinds []string
+	for _, d := range found {
+		kinds = append(kinds, d.kind()+"."+d.Spec.Group)
+	}
+	found = slices.DeleteFunc(found, func(d definition) bool {
+		return kind != "" && !strings.EqualFold(kind, d.kind()) && !strings.EqualFold(kind, d.kind()+"."+d.Spec.Group)
+	})
+	switch {
+	case len(kinds) == 0:
+		return definition{}, errors.New("it holds no CustomResourceDefinition or CompositeResourceDefinition; `kubectl get crd NAME -o yaml` gives one")
+	case len(found) != 1:
+		return definition{}, fmt.Errorf("choose one with --kind: %s", strings.Join(kinds, ", "))
+	}
+	return found[0], nil
+}
+
+// crd is what the skeletons of a CRD's template read.
+type crd struct {
+	common
+	APIVersion, Group, Kind string
+	Namespaced              bool
+	// Family is ack, kcc or crossplane, or "" if it has no known conventions.
+	Family string
+	// Spec is the mapping of answers, or "" if it is empty.
+	Spec string
+	// These say which of Crossplane's fields it has.
+	DeletionPolicy, ManagementPolicies, ProviderKind, ConnectionSecret bool
+}
+
+var (
+	apiName = regexp.MustCompile(`^[a-z0-9.-]+/[a-z0-9]+/[A-Za-z0-9]+$`)
+	// neededToCreate is how Crossplane's providers mark what is required unless a resource is only observed.
+	neededToCreate = regexp.MustCompile(`managementPolicies\)\s*\|\|\s*has\(self\.forProvider\.(\w+)\)`)
+)
+
+// FromCRD writes a template for the CRD or XRD in a file. Kind chooses among several.
+func FromCRD(data []byte, kind string, options Options) (*Template, error) {
+	d, err := findDefinition(data, kind)
+	if err != nil {
+		return nil, err
+	}
+	version, schema := d.version()
+	if !apiName.MatchString(d.Spec.Group+"/"+version+"/"+d.kind()) || schema == nil || schema.Properties["spec"] == nil {
+		return nil, errors.New("it needs a group, a kind, and a served version whose openAPIV3Schema has a spec, as apiextensions.k8s.io/v1 has them")
+	}
+	c := crd{APIVersion: d.Spec.Group + "/" + version, Group: d.Spec.Group, Kind: d.kind(), Namespaced: d.isNamespaced()}
+	c.Name, c.Title, c.Description = options.Name, titleOf(c.Kind), cmp.Or(shortHelp(schema.Description), "A "+c.Kind+" of "+c.Group+".")
+	members, err := prepare(c.readSpec(schema.Properties["spec"]), options, &c.Notes)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.decideDeletion(options.HoldsData); err != nil {
+		return nil, err
+	}
+	if c.Inputs = inputsSchema(members); len(members) > 0 {
+		c.Spec = manifestValues(members, "inputs", newObject()).indented(map[bool]string{true: "    ", false: "  "}[c.Family == "crossplane"])
+	}
+	return write(c.common, c, []string{"template.yaml:crd.yaml", "manifest.yaml:crd-manifest.yaml"}, sampleAnswers(members))
+}
+
+// readSpec gives what a requester may choose. Whose credentials are used, and what deletion does, is the template's business.
+func (c *crd) readSpec(spec *openAPI) []*input {
+	switch provider := spec.Properties["providerConfigRef"]; {
+	case strings.HasSuffix(c.Group, ".services.k8s.aws"):
+		c.Family = "ack"
+	case strings.HasSuffix(c.Group, ".cnrm.cloud.google.com"):
+		c.Family = "kcc"
+	case provider != nil && spec.Properties["forProvider"] != nil:
+		c.Family, c.ProviderKind = "crossplane", provider.Properties["kind"] != nil
+		c.DeletionPolicy, c.ManagementPolicies = spec.Properties["deletionPolicy"] != nil, spec.Properties["managementPolicies"] != nil
+		c.ConnectionSecret = spec.Properties["writeConnectionSecretToRef"] != nil
+		parameters := spec.Properties["forProvider"]
+		for _, validation := range spec.Validations {
+			if match := neededToCreate.FindStringSubmatch(validation.Rule); match != nil {
+				parameters.Required = append(parameters.Required, match[1])
+			}
+		}
+		spec = parameters
+	}
+	var reader crdReader
+	members := reader.members("", spec)
+	if len(reader.secrets) > 0 {
+		c.Notes = append(c.Notes, "Secret values are never inputs, so these fields are left out: "+strings.Join(reader.secrets[:min(len(reader.secrets), 10)], ", ")+
+			". If one is needed, have the controller generate it or read it from a Secret.")
+	}
+	fixed := slices.ContainsFunc(spec.Validations, func(v struct{ Rule string }) bool { return unchanging.MatchString(v.Rule) })
+	for _, in := range members {
+		key := strings.ToLower(in.key)
+		ownName := key == "name" || in.required && (key == strings.ToLower(c.Kind)+"name" || key == strings.ToLower(c.Kind)+"identifier")
+		in.isName = ownName && in.takesName() && !in.alternative
+		// Config Connector marks this only in its webhook.
+		in.immutable = in.immutable || fixed || c.Kind == "IAMPolicyMember"
+	}
+	// It would take over a resource of another name than the one that is reserved.
+	return slices.DeleteFunc(members, func(in *input) bool { return c.Family == "kcc" && in.key == "resourceID" && !in.required })
+}
+
+func (c *crd) decideDeletion(holdsData *bool) error {
+	canKeep := c.Family != "" && (c.Family != "crossplane" || c.DeletionPolicy || c.ManagementPolicies)
+	if c.HoldsData = canKeep && !isAccess(c.Kind); holdsData != nil {
+		c.HoldsData = *holdsData
+	}
+	switch {
+	case c.HoldsData && !canKeep:
+		return fmt.Errorf("--holds-data: no way is known to make %s keep its data; leave the flag out, then read lifecycle.destroy in manifest.yaml", c.Kind)
+	case c.HoldsData:
+		c.Notes = append(c.Notes, "Deleting keeps it in the cloud, unless the requester chooses to destroy it. If it holds no data, generate again with --holds-data=false.")
+	case canKeep:
+		c.Notes = append(c.Notes, "Deleting removes it from the cloud. If it holds data, generate again with --holds-data.")
+	default:
+		c.Notes = append(c.Notes, "Deleting removes the object, and whatever its controller then removes. If that is data, protect it unless lifecycle.destroy is true, and set holds_data.")
+	}
+	return nil
+}

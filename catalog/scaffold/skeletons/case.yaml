@@ -1,0 +1,7 @@
+# The setting of every case. A case's own case.yaml can change it.
+team: payments
+environment: dev
+variables:
+  region: eu-west-1
+  gcp_project: example-project
+  state_bucket: example-state

@@ -1,0 +1,2 @@
+[[range .Arguments]][[.Name]] = countersign([[.Marker]])
+[[end -]]

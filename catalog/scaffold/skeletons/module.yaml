@@ -1,0 +1,74 @@
+[[template "head" .]]
+[[- if eq .Engine "terraform"]]
+variables:
+  region:
+    description: The AWS region, such as eu-west-1.
+  state_bucket:
+    description: The S3 bucket that holds Terraform's state, in the same region.
+[[else if eq .Engine "terragrunt"]]
+variables:
+  terragrunt_workflow:
+    description: The Atlantis workflow that runs Terragrunt, or none where a CI job does.
+    default: none
+[[end]]
+inputs:
+[[.Inputs]]
+
+summary: The module [[.Name]], as ${{ inputs.name }}.
+
+[[if eq .Engine "tofu-controller" -]]
+[[template "manifest-file" .]]
+outputs:
+  - label: Secret with the outputs
+    value: [[.Name]]-${{ inputs.name }}-outputs
+[[else -]]
+let:
+  # The team is not in the folder, which is also the state's key, so a transfer moves no state.
+  dir: [[.Engine]]/${{ environment.name }}/[[.Name]]/${{ inputs.name }}
+  project: ${{ environment.name }}-[[.Name]]-${{ inputs.name }}
+[[- if eq .Engine "terragrunt"]]
+  destroying: ${{ lifecycle.removing[[if .HoldsData]] && lifecycle.destroy[[end]] }}
+
+files:
+  - source: terragrunt.hcl
+    path: ${{ dir }}/terragrunt.hcl
+  # Terragrunt would have text in its own inputs evaluated a second time.
+  - if: ${{ !destroying }}
+    source: inputs.auto.tfvars
+    path: ${{ dir }}/inputs.auto.tfvars
+[[- else]]
+
+files:
+  - source: backend.tf
+    path: ${{ dir }}/backend.tf
+  - source: main.tf
+    path: ${{ dir }}/main.tf
+[[- end]]
+
+projects:
+  - dir: ${{ dir }}
+    name: ${{ project }}
+
+entries:
+  - path: atlantis.yaml
+[[- if eq .Engine "terragrunt"]]
+    if: ${{ environment.terragrunt_workflow != 'none' }}
+[[- end]]
+    key: [projects]
+    add:
+      name: ${{ project }}
+      dir: ${{ dir }}
+[[- if eq .Engine "terragrunt"]]
+      workflow: ${{ environment.terragrunt_workflow }}
+      autoplan: {when_modified: ["*.hcl", "*.tfvars"]}
+[[- end]]
+    seed: {version: 3, automerge: false, projects: []}
+[[end]]
+identities:
+  - kind: module-[[.Name]]
+    scope: ['${{ environment.name }}']
+    name: ${{ inputs.name }}
+    label: All that [[.Name]] made for ${{ inputs.name }} in ${{ environment.name }}
+[[- if .HoldsData]]
+    holds_data: true
+[[- end]]

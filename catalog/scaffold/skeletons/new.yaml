@@ -1,0 +1,3 @@
+[[template "head" .]]
+[[template "example-inputs" .]]
+[[template "manifest-file" . -]]
