@@ -52,7 +52,7 @@ func (f *Field) isGiven(raw any) bool {
 	case nil:
 		return false
 	case string:
-		if f.Kind == KindString && !f.trims && !f.holdsJSON {
+		if f.Kind == KindString && !f.trims && f.jsonFormat == "" {
 			return v != ""
 		}
 		return strings.TrimSpace(v) != ""

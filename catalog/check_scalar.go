@@ -41,8 +41,8 @@ func (f *Field) scalar(raw any) (value any, problem string) {
 		value, problem = readNumber(text)
 	default:
 		value = text
-		if f.holdsJSON {
-			problem = jsonProblem(text, f.holdsObject)
+		if f.jsonFormat != "" {
+			problem = jsonProblem(text, f.jsonFormat)
 		} else if f.Reference != nil {
 			value, problem = f.readReference(text)
 		}
@@ -86,13 +86,16 @@ func readNumber(text string) (any, string) {
 	return number, ""
 }
 
-func jsonProblem(text string, object bool) string {
+func jsonProblem(text, format string) string {
 	value, err := tree.ReadJSON([]byte(text))
 	if err != nil {
 		return fmt.Sprintf("has a mistake at %v.", err)
 	}
-	if _, ok := value.(tree.Map); object && !ok {
+	if _, ok := value.(tree.Map); format == "json-object" && !ok {
 		return "must be a JSON object, which starts with { (line 1, column 1)."
+	}
+	if _, ok := value.([]any); format == "json-array" && !ok {
+		return "must be a JSON array, which starts with [ (line 1, column 1)."
 	}
 	return ""
 }

@@ -26,7 +26,7 @@ func (r *schemaReader) group(group *Field, s *schema) {
 			r.Errorf(key, "expressions cannot name the input %q; use letters, digits and underscores, as in team_name", key.Value)
 		}
 		f, property := r.field(key.Value, titleFor(key.Value), n)
-		f.When = r.condition(group.Fields, property.keys["x-when"])
+		f.at, f.When = r.At(key), r.condition(group.Fields, property.keys["x-when"])
 		group.Fields = append(group.Fields, f)
 		properties = append(properties, tree.Pair{Key: f.Name, Value: property.published})
 	}

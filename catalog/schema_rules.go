@@ -36,10 +36,7 @@ var limits = []struct{ keyword, message string }{
 	{"maxProperties", "must have at most %v entries"},
 }
 
-const (
-	formatJSON    = "json-object"
-	formatAnyJSON = "json"
-)
+var jsonFormats = []string{"json", "json-object", "json-array"}
 
 var formats = map[string]string{
 	"date":      "a date, such as 2030-01-31",
@@ -83,8 +80,8 @@ func (r *schemaReader) constraints(f *Field, s *schema) {
 	}
 	switch n := s.keys["format"]; {
 	case n == nil:
-	case n.Value == formatJSON || n.Value == formatAnyJSON:
-		f.holdsJSON, f.holdsObject = true, n.Value == formatJSON
+	case slices.Contains(jsonFormats, n.Value):
+		f.jsonFormat = n.Value
 	case formats[n.Value] == "":
 		r.Errorf(n, "the format %q is not one that can be checked; %s", n.Value, source.Suggest(n.Value, slices.Sorted(maps.Keys(formats))))
 	default:

@@ -102,10 +102,10 @@ type Field struct {
 	rules []rule
 	key   *Field
 	// trims is set where the answer has a fixed form, so spaces around it mean nothing.
-	trims                  bool
-	holdsJSON, holdsObject bool
-	// referenceAt is the file and line of x-reference.
-	referenceAt string
+	trims      bool
+	jsonFormat string
+	// at is the file and line of its name, and referenceAt those of x-reference.
+	at, referenceAt string
 }
 
 // Choice is one allowed answer.

@@ -5,5 +5,5 @@ import "embed"
 
 // FS has one folder for each template at its root.
 //
-//go:embed */*
+//go:embed all:*/*
 var FS embed.FS

@@ -93,6 +93,8 @@ type crd struct {
 	Namespaced              bool
 	// Family is ack, kcc or crossplane, or "" if it has no known conventions.
 	Family string
+	// Boundary says that it is an IAM identity with a permissions boundary.
+	Boundary bool
 	// Spec is the mapping of answers, or "" if it is empty.
 	Spec string
 	// These say which of Crossplane's fields it has.
@@ -158,8 +160,16 @@ func (c *crd) readSpec(spec *openAPI) []*input {
 	fixed := slices.ContainsFunc(spec.Validations, func(v struct{ Rule string }) bool { return unchanging.MatchString(v.Rule) })
 	for _, in := range members {
 		key := strings.ToLower(in.key)
-		ownName := key == "name" || in.required && (key == strings.ToLower(c.Kind)+"name" || key == strings.ToLower(c.Kind)+"identifier")
-		in.isName = ownName && in.takesName() && !in.alternative
+		isName := key == "name" || in.required && (key == strings.ToLower(c.Kind)+"name" || key == strings.ToLower(c.Kind)+"identifier")
+		switch {
+		case isName && in.takesName() && !in.alternative:
+			in.fixed = ownName
+		case key == "permissionsboundary":
+			// A boundary that the requester chooses bounds nothing.
+			in.fixed, c.Boundary = "environment.permissions_boundary", true
+		case in.kind == text && strings.Contains(c.Group, "aws") && (key == "policy" || strings.HasSuffix(key, "policydocument") || key == "assumerolepolicy"):
+			in.format = "json-object"
+		}
 		// Config Connector marks this only in its webhook.
 		in.immutable = in.immutable || fixed || c.Kind == "IAMPolicyMember"
 	}

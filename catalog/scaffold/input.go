@@ -24,6 +24,8 @@ const (
 	anything kind = "anything"
 )
 
+const ownName = "inputs.name"
+
 // input is a field of a CRD or a variable of a module.
 type input struct {
 	// key is its name there, and name the one that answers use.
@@ -35,8 +37,8 @@ type input struct {
 	picked bool
 	// alternative marks siblings of which exactly one must be given.
 	alternative bool
-	// isName says that it takes the resource's name, and is not asked for.
-	isName  bool
+	// fixed is the expression that gives its value, if it is not asked for.
+	fixed   string
 	members []*input
 	item    *input
 	// collapsed asks for JSON in place of its members, to keep the form small.
@@ -46,7 +48,7 @@ type input struct {
 	minimum, maximum                         *float64
 	minLength, maxLength, minItems, maxItems int
 	unique                                   bool
-	pattern, format, placeholder             string
+	pattern, format                          string
 }
 
 func (in *input) isJSON() bool {
@@ -115,7 +117,7 @@ func pick(members []*input, paths []string, within string) ([]*input, error) {
 	}
 	pickedAlternative := slices.ContainsFunc(members, func(in *input) bool { return in.alternative && below[in.key] != nil })
 	members = slices.DeleteFunc(members, func(in *input) bool {
-		return below[in.key] == nil && !in.required && !in.isName && (!in.alternative || pickedAlternative)
+		return below[in.key] == nil && !in.required && in.fixed == "" && (!in.alternative || pickedAlternative)
 	})
 	for _, in := range members {
 		if in.picked = below[in.key] != nil; in.picked && !slices.Contains(below[in.key], "") {
@@ -186,8 +188,8 @@ func celText(text string) string {
 func (in *input) valueOf(owner string, depth int) string {
 	answer := owner + "." + in.name
 	switch {
-	case in.isName:
-		return "inputs.name"
+	case in.fixed != "":
+		return in.fixed
 	case in.required && !in.mustBeGiven():
 		return fmt.Sprintf("has(%s) ? dyn(%s) : dyn({})", answer, in.convert(answer, depth))
 	case in.required || in.isPlain():

@@ -80,7 +80,7 @@ func FromModule(folder fs.FS, engine Engine, source Source, options Options) (*T
 	}
 	for _, in := range members {
 		a := argument{Name: in.key, Value: in.valueOf("inputs", 0)}
-		if a.Marker = hclText(a.Value); !in.required && !in.isName {
+		if a.Marker = hclText(a.Value); !in.required && in.fixed == "" {
 			a.If = "has(inputs." + in.name + ")"
 		}
 		m.Arguments = append(m.Arguments, a)

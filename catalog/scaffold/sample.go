@@ -81,7 +81,12 @@ var formatSamples = map[string]string{
 }
 
 func (in *input) sampleText() string {
-	if in.format != "" {
+	switch {
+	case in.format == "json-object" && strings.HasPrefix(in.key, "assumeRole"):
+		return `{"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Principal": {"Service": "lambda.amazonaws.com"}, "Action": "sts:AssumeRole"}}`
+	case in.format == "json-object":
+		return `{"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Action": "sqs:SendMessage", "Resource": "arn:aws:sqs:eu-west-1:111122223333:example"}}`
+	case in.format != "":
 		return formatSamples[in.format]
 	}
 	if pattern, err := syntax.Parse(in.pattern, syntax.Perl); err == nil && in.pattern != "" {

@@ -61,7 +61,7 @@ func prepare(members []*input, options Options, notes *[]string) (_ []*input, er
 }
 
 func asked(members []*input) []*input {
-	return slices.DeleteFunc(slices.Clone(members), func(in *input) bool { return in.isName })
+	return slices.DeleteFunc(slices.Clone(members), func(in *input) bool { return in.fixed != "" })
 }
 
 // takesName reports whether the resource's own name is always a valid value.
@@ -76,10 +76,10 @@ func inputsSchema(members []*input) string {
 		help: "Lower-case letters, digits, hyphens and dots.",
 	}
 	for _, in := range members {
-		if in.isName && in.maxLength > 0 {
+		if in.fixed == ownName && in.maxLength > 0 {
 			name.maxLength = min(name.maxLength, in.maxLength)
 		}
-		if in.isName {
+		if in.fixed == ownName {
 			name.minLength = in.minLength
 		}
 	}
@@ -122,7 +122,7 @@ func (in *input) describeType(schema *object, top bool) {
 	switch {
 	case in.isJSON():
 		put(schema, "type", text)
-		put(schema, "format", map[bool]string{true: "json-object", false: "json"}[in.kind == group || in.kind == mapping])
+		put(schema, "format", map[kind]string{group: "json-object", mapping: "json-object", list: "json-array", anything: "json"}[in.kind])
 		put(schema, "x-multiline", true)
 		put(schema, "x-code", true)
 	case in.kind == group:
@@ -181,7 +181,6 @@ func (in *input) describeScalar(schema *object) {
 		put(schema, "enum", in.choices)
 		return
 	}
-	putIfSet(schema, "x-placeholder", in.placeholder)
 	if in.kind == integer || in.kind == number {
 		putIfSet(schema, "minimum", in.minimum)
 		putIfSet(schema, "maximum", in.maximum)
@@ -191,6 +190,8 @@ func (in *input) describeScalar(schema *object) {
 	putIfSet(schema, "maxLength", in.maxLength)
 	putIfSet(schema, "pattern", in.pattern)
 	putIfSet(schema, "format", in.format)
+	putIfSet(schema, "x-multiline", in.format == "json-object")
+	putIfSet(schema, "x-code", in.format == "json-object")
 }
 
 // manifestValues is the mapping that places each member's answer.

@@ -153,7 +153,9 @@ func (m *moduleReader) readVariable(block *hcl.Block) error {
 	if shown, err := ctyjson.Marshal(fallback, fallback.Type()); err == nil && !fallback.IsNull() && len(shown) <= 80 && !slices.Contains([]string{`""`, "[]", "{}"}, string(shown)) {
 		in.help = strings.TrimSpace(in.help + " If left out: " + strings.Trim(string(shown), `"`) + ".")
 	}
-	in.isName = name == "name" && in.takesName()
+	if name == "name" && in.takesName() {
+		in.fixed = ownName
+	}
 	m.inputs = append(m.inputs, in)
 	return nil
 }

@@ -32,7 +32,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newResourceCommand(), newCampaignCommand(), newPreviewCommand())
 	root.AddCommand(newAuditCommand(), newPolicyCommand())
 	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand(),
-		newTemplateNewCommand(), newFromCRDCommand(), newFromModuleCommand()))
+		newTemplateNewCommand(), newTemplateTestCommand(), newFromCRDCommand(), newFromModuleCommand()))
 	root.AddCommand(newServeCommand(), newDoctorCommand())
 	return root
 }

@@ -1,17 +1,21 @@
 [[template "head" .]]
-[[- if eq .Family "ack"]]
+[[- if or .Family .Boundary]]
 variables:
+[[- if eq .Family "ack"]]
   region:
     description: The AWS region, such as eu-west-1.
-[[else if eq .Family "kcc"]]
-variables:
+[[- else if eq .Family "kcc"]]
   gcp_project:
     description: The ID of the Google Cloud project.
-[[else if eq .Family "crossplane"]]
-variables:
+[[- else if eq .Family "crossplane"]]
   provider_config:
     description: The name of the provider's configuration.
     default: default
+[[- end]]
+[[- if .Boundary]]
+  permissions_boundary:
+    description: The ARN of the policy that bounds every role.
+[[- end]]
 [[end]]
 inputs:
 [[.Inputs]]

@@ -1,0 +1,180 @@
+package trial
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding/unicode"
+
+	"countersign/catalog"
+	"countersign/policy"
+	"countersign/portal/proposal"
+)
+
+const (
+	answersFile  = "answers.yaml"
+	recordFile   = "record.yaml"
+	decisionFile = "decision.yaml"
+	expectedDir  = "expected"
+)
+
+func (t *trial) runCase(c catalog.Case) []string {
+	answers := path.Join(c.Dir, answersFile)
+	scope, rendered, err := c.Render(t.Template)
+	switch {
+	case c.Error != "" && err == nil:
+		return []string{t.problem(answers, 1, "these answers are accepted, and case.yaml expects the error %q; tighten the schema, or correct the case", c.Error)}
+	case c.Error != "" && !strings.Contains(err.Error(), c.Error):
+		return []string{t.problem(answers, 1, "case.yaml expects the error %q, and it is: %v", c.Error, err)}
+	case c.Error != "":
+		return nil
+	case err != nil:
+		return []string{t.problem(answers, 1, "these answers are refused; correct them, or expect that with error in case.yaml:\n%v", err)}
+	}
+	record := catalog.NewRecord(t.Template, scope, rendered)
+	outputs := map[string]string{}
+	for _, file := range rendered.Files {
+		outputs[path.Join(c.Dir, expectedDir, file.Path)] = file.Content
+	}
+	if outputs[path.Join(c.Dir, recordFile)], err = record.Marshal(); err != nil {
+		return []string{t.problem(answers, 1, "%v", err)}
+	}
+	var problems []string
+	for _, problem := range t.CRDs.check(rendered.Objects) {
+		problems = append(problems, t.problem(answers, 1, "%s", problem))
+	}
+	if scope.Lifecycle.Stage() == catalog.Live {
+		t.sound = append(t.sound, catalog.Case{Name: c.Name, Dir: c.Dir, Scope: scope})
+		problems = append(problems, t.judgeCase(c, scope, rendered, outputs)...)
+	}
+	return append(problems, t.compare(c, record, outputs)...)
+}
+
+// judgeCase adds the decision to the outputs if the case keeps one. Without that, a case must only not be denied.
+func (t *trial) judgeCase(c catalog.Case, scope catalog.Scope, rendered *catalog.Rendered, outputs map[string]string) []string {
+	decision, err := t.Policy.Evaluate(t.ctx, Input(t.Template, scope, rendered))
+	_, kept := t.read(path.Join(c.Dir, decisionFile))
+	switch answers := path.Join(c.Dir, answersFile); {
+	case err != nil:
+		return []string{t.problem(answers, 1, "policy cannot decide on these answers, which would block the request; correct the rule: %v", err)}
+	case kept || t.Update:
+		outputs[path.Join(c.Dir, decisionFile)] = describe(decision)
+	case len(decision.Deny) > 0:
+		return []string{t.problem(answers, 1, "policy denies these answers (%s): %s If that is meant, run with --update", decision.Deny[0].Rule, decision.Deny[0].Message)}
+	}
+	return nil
+}
+
+// Input is what policy gets for a case: a member of the team asks for it, with its default lifetime, at a fixed time.
+func Input(template *catalog.Template, scope catalog.Scope, rendered *catalog.Rendered) policy.Input {
+	record := catalog.NewRecord(template, scope, rendered)
+	if template.DefaultLifetime > 0 {
+		record.Lifetime = &catalog.Lifetime{TTL: catalog.FormatDuration(template.DefaultLifetime), Term: 1, OnExpiry: catalog.ExpiryRetain}
+	}
+	input := proposal.Describe(record, scope.Environment)
+	if input.Action = string(proposal.Create); scope.Lifecycle.Imported {
+		input.Action = string(proposal.Import)
+	}
+	input.Teams, input.After, input.AwaitsPlan = []string{scope.Team.Name}, proposal.PolicyObjects(rendered.Objects), len(rendered.Projects) > 0
+	input.Authors, input.Reason, input.Time = []policy.Author{{ID: "test", Teams: input.Teams}}, "A test, for TEST-1.", time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+	return input
+}
+
+// describe leaves out messages, so that rewording one breaks no test.
+func describe(decision policy.Decision) string {
+	rules := func(findings []policy.Finding) string {
+		var ids []string
+		for _, finding := range findings {
+			ids = append(ids, finding.Rule)
+		}
+		return strings.Join(slices.Compact(ids), ", ")
+	}
+	var approvals []string
+	for _, r := range decision.Approvals {
+		approvals = append(approvals, fmt.Sprintf("{group: %q, count: %d, stage: %d}", r.Group, r.Count, r.Stage))
+	}
+	text := fmt.Sprintf("deny: [%s]\nwarn: [%s]\napprovals: [%s]\n", rules(decision.Deny), rules(decision.Warn), strings.Join(approvals, ", "))
+	if decision.Automatic != "" {
+		text += fmt.Sprintf("automatic: %q\n", decision.Automatic)
+	}
+	return text
+}
+
+// read undoes what a checkout or an editor on Windows does to a file.
+func (t *trial) read(name string) (text string, exists bool) {
+	data, err := fs.ReadFile(t.Folder, name)
+	data, _ = unicode.UTF8BOM.NewDecoder().Bytes(data)
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err == nil
+}
+
+func (t *trial) compare(c catalog.Case, record catalog.Record, outputs map[string]string) (problems []string) {
+	changes := map[string]*string{}
+	_ = fs.WalkDir(t.Folder, path.Join(c.Dir, expectedDir), func(name string, entry fs.DirEntry, err error) error {
+		if _, rendered := outputs[name]; err == nil && !entry.IsDir() && !rendered && entry.Name() != ".DS_Store" {
+			changes[name] = nil
+		}
+		return nil
+	})
+	for name, content := range outputs {
+		if expected, exists := t.read(name); !exists || expected != content {
+			changes[name] = &content
+		}
+	}
+	if t.changesOutputUnseen(c, record) {
+		problems = append(problems, t.problem("template.yaml", t.lineOf("version:"),
+			"the case %s gives other files than before at version %d, so existing resources would not show as behind; raise the version, or use --keep-version while nothing uses it",
+			c.Name, record.Version))
+	} else if t.Update {
+		maps.Copy(t.result.Updates, changes)
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		problems = append(problems, t.difference(name, changes[name]))
+	}
+	return problems
+}
+
+func (t *trial) difference(name string, content *string) string {
+	expected, exists := t.read(name)
+	switch {
+	case content == nil:
+		return t.problem(name, 1, "this file is expected, and not rendered; if that is meant, run with --update")
+	case !exists:
+		return t.problem(name, 1, "this file is missing; run with --update, and read what it writes")
+	}
+	same := 0
+	for same < min(len(expected), len(*content)) && expected[same] == (*content)[same] {
+		same++
+	}
+	diff := udiff.Unified("expected", "rendered", expected, *content)
+	return t.problem(name, strings.Count(expected[:same], "\n")+1, "this differs; if that is meant, run with --update:\n%s", strings.TrimSuffix(diff, "\n"))
+}
+
+// changesOutputUnseen reports whether the same answers and setting now give other files, at the same version.
+func (t *trial) changesOutputUnseen(c catalog.Case, now catalog.Record) bool {
+	text, _ := t.read(path.Join(c.Dir, recordFile))
+	before, err := catalog.ParseRecord(text)
+	if err != nil || t.KeepVersion || slices.Equal(before.Files, now.Files) {
+		return false
+	}
+	setting := func(r catalog.Record) string {
+		return fmt.Sprint(r.Version, r.Team, r.Environment, r.Imported, r.Observed, r.Stage, r.Inputs)
+	}
+	for name, value := range before.Variables {
+		if given, set := c.Scope.Environment.Variables[name]; set && given != value {
+			return false
+		}
+	}
+	return setting(before) == setting(now)
+}
+
+func (t *trial) lineOf(start string) int {
+	text, _ := t.read("template.yaml")
+	return max(slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(line, start) }), 0) + 1
+}

@@ -1,0 +1,160 @@
+package trial
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog"
+)
+
+// CRDs checks objects as an API server's strict validation would, but for a CRD's CEL rules.
+type CRDs struct {
+	// schemas and compiled are by apiVersion and kind.
+	schemas  map[string]map[string]any
+	compiled map[string]*jsonschema.Schema
+}
+
+// LoadCRDs reads every YAML or JSON file in and below a folder.
+func LoadCRDs(folder fs.FS) (*CRDs, error) {
+	c := &CRDs{schemas: map[string]map[string]any{}, compiled: map[string]*jsonschema.Schema{}}
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
+			return err
+		}
+		data, err := fs.ReadFile(folder, name)
+		if err == nil {
+			err = c.read(data)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+	if err == nil && len(c.schemas) == 0 {
+		err = errors.New("it holds no CustomResourceDefinition; `kubectl get crds -o yaml` gives a cluster's")
+	}
+	return c, err
+}
+
+type definition struct {
+	Kind  string
+	Items []definition
+	Spec  struct {
+		Group    string
+		Names    struct{ Kind string }
+		Versions []struct {
+			Name   string
+			Served bool
+			Schema struct {
+				OpenAPI map[string]any `yaml:"openAPIV3Schema"`
+			}
+		}
+	}
+}
+
+func (c *CRDs) read(data []byte) error {
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document definition
+		err := decoder.Decode(&document)
+		if _, otherKind := errors.AsType[*yaml.TypeError](err); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil && !otherKind {
+			return err
+		}
+		for _, d := range append(document.Items, document) {
+			for _, version := range d.Spec.Versions {
+				if d.Kind == "CustomResourceDefinition" && version.Served && version.Schema.OpenAPI != nil {
+					c.schemas[d.Spec.Group+"/"+version.Name+" "+d.Spec.Names.Kind] = version.Schema.OpenAPI
+				}
+			}
+		}
+	}
+}
+
+// makeStrict turns Kubernetes' dialect into plain JSON Schema, in place.
+func makeStrict(schema map[string]any) {
+	properties, _ := schema["properties"].(map[string]any)
+	if properties != nil && schema["additionalProperties"] == nil && schema["x-kubernetes-preserve-unknown-fields"] != true {
+		schema["additionalProperties"] = false
+	}
+	if schema["nullable"] == true && schema["type"] != nil {
+		schema["type"] = []any{schema["type"], "null"}
+	}
+	// The server fills in defaults before it validates.
+	if required, ok := schema["required"].([]any); ok {
+		required = slices.DeleteFunc(required, func(name any) bool {
+			property, _ := properties[fmt.Sprint(name)].(map[string]any)
+			return property["default"] != nil
+		})
+		if schema["required"] = required; len(required) == 0 {
+			delete(schema, "required")
+		}
+	}
+	children := []any{schema["items"], schema["additionalProperties"]}
+	for _, property := range properties {
+		children = append(children, property)
+	}
+	for _, child := range children {
+		if child, ok := child.(map[string]any); ok {
+			makeStrict(child)
+		}
+	}
+}
+
+func (c *CRDs) compile(kind string) (*jsonschema.Schema, error) {
+	if c.compiled[kind] != nil {
+		return c.compiled[kind], nil
+	}
+	schema := c.schemas[kind]
+	makeStrict(schema)
+	if properties, ok := schema["properties"].(map[string]any); ok {
+		properties["apiVersion"], properties["kind"], properties["metadata"] = map[string]any{}, map[string]any{}, metadataSchema
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft4)
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	err := compiler.AddResource("crd:schema", schema)
+	if err == nil {
+		c.compiled[kind], err = compiler.Compile("crd:schema")
+	}
+	return c.compiled[kind], err
+}
+
+var metadataSchema = map[string]any{"properties": map[string]any{
+	"name":        map[string]any{"type": "string", "maxLength": 253, "pattern": `^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`},
+	"labels":      map[string]any{"additionalProperties": map[string]any{"type": "string", "maxLength": 63, "pattern": `^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`}},
+	"annotations": map[string]any{"additionalProperties": map[string]any{"type": "string"}},
+}}
+
+// check lets Kubernetes' own kinds pass, and everything if there are no CRDs.
+func (c *CRDs) check(objects []catalog.Object) (problems []string) {
+	for _, o := range objects {
+		kind, group := o.APIVersion+" "+o.Kind, path.Dir(o.APIVersion)
+		builtIn := group == "." || !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
+		switch {
+		case c == nil || (c.schemas[kind] == nil && builtIn):
+			continue
+		case c.schemas[kind] == nil:
+			problems = append(problems, fmt.Sprintf("no CRD defines %s in %s; correct it, or add its CRD to the folder", kind, o.Path))
+			continue
+		}
+		schema, err := c.compile(kind)
+		if err == nil {
+			err = schema.Validate(o.Body)
+		}
+		if err != nil {
+			_, detail, _ := strings.Cut(err.Error(), "\n")
+			problems = append(problems, fmt.Sprintf("the %s in %s does not fit its CRD; correct the manifest:\n%s", o.Kind, o.Path, detail))
+		}
+	}
+	return problems
+}

@@ -1,0 +1,27 @@
+//go:build e2e
+
+package trial_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"countersign/catalog"
+	"countersign/catalog/scaffold"
+	"countersign/portal/proposal/trial"
+)
+
+func TestEveryCRDGivesATemplateThatPasses(t *testing.T) {
+	var subjects []trial.Subject
+	for i, path := range must(filepath.Glob(filepath.Join(os.Getenv("COUNTERSIGN_CRDS"), "*", "*.yaml")))(t) {
+		generated := must(scaffold.FromCRD(must(os.ReadFile(path))(t), "", scaffold.Options{Name: fmt.Sprint("generated-", i)}))(t)
+		template := must(catalog.LoadTemplate(generated.FS(), generated.Name))(t)
+		subjects = append(subjects, trial.Subject{Template: template, Folder: generated.FS()})
+	}
+	if len(subjects) == 0 {
+		t.Fatal("COUNTERSIGN_CRDS holds no CRD")
+	}
+	mustPass(t, crds(t), subjects...)
+}

@@ -1,0 +1,60 @@
+package trial_test
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	"countersign/catalog"
+	shippedtemplates "countersign/catalog/builtin"
+	"countersign/policy"
+	shippedpolicy "countersign/policy/builtin"
+	"countersign/portal/proposal/trial"
+)
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func mustPass(t *testing.T, crds *trial.CRDs, subjects ...trial.Subject) {
+	modules := map[string][]policy.Module{}
+	for _, s := range subjects {
+		for _, file := range s.Template.Policies {
+			modules[s.Template.Name] = append(modules[s.Template.Name], policy.Module(file))
+		}
+	}
+	engine := must(policy.Load(shippedpolicy.FS, modules))(t)
+	for _, result := range trial.Run(t.Context(), trial.Options{Policy: engine, CRDs: crds}, subjects...) {
+		for _, check := range result.Checks {
+			if len(check.Problems) > 0 {
+				t.Errorf("%s, %s:\n%s", result.Template, check.Name, strings.Join(check.Problems, "\n"))
+			}
+		}
+		if result.Tried == 0 {
+			t.Errorf("%s was tried with no other answers", result.Template)
+		}
+	}
+}
+
+// crds is nil unless the environment names a folder of them.
+func crds(t *testing.T) *trial.CRDs {
+	if dir := os.Getenv("COUNTERSIGN_CRDS"); dir != "" {
+		return must(trial.LoadCRDs(os.DirFS(dir)))(t)
+	}
+	return nil
+}
+
+func TestTheShippedTemplatesPass(t *testing.T) {
+	var subjects []trial.Subject
+	for _, template := range must(catalog.Load(shippedtemplates.FS))(t).Templates() {
+		subjects = append(subjects, trial.Subject{Template: template, Folder: must(fs.Sub(shippedtemplates.FS, template.Name))(t)})
+	}
+	mustPass(t, crds(t), subjects...)
+}
