@@ -47,7 +47,6 @@ var formats = map[string]string{
 	"ipv6":      "an IPv6 address",
 	"uri":       "a full URL",
 	"uuid":      "a UUID",
-	formatJSON:  "a JSON object",
 }
 
 // constraints compiles each keyword by itself, so that a fault has its own line and message.
@@ -83,7 +82,7 @@ func (r *schemaReader) constraints(f *Field, s *schema) {
 	case slices.Contains(jsonFormats, n.Value):
 		f.jsonFormat = n.Value
 	case formats[n.Value] == "":
-		r.Errorf(n, "the format %q is not one that can be checked; %s", n.Value, source.Suggest(n.Value, slices.Sorted(maps.Keys(formats))))
+		r.Errorf(n, "the format %q is not one that can be checked; %s", n.Value, source.Suggest(n.Value, append(slices.Sorted(maps.Keys(formats)), jsonFormats...)))
 	default:
 		f.trims = true
 		r.addRule(f, n, "format", n.Value, explain(message, "must be "+formats[n.Value]))

@@ -82,7 +82,7 @@ func describeSuites(out *printer, suites policy.Suites) {
 	for _, suite := range suites {
 		name, verdict := cmp.Or(suite.Template, "policy"), "FAIL"
 		if suite.Passed() {
-			verdict = "ok  "
+			verdict = "PASS"
 		}
 		if len(suite.Results) == 0 {
 			out.line("%s %s: no tests. Add rules named test_… in a file named …_test.rego", verdict, name)

@@ -117,7 +117,7 @@ func applyUpdates(dir string, updates map[string]*string) error {
 func describeTrial(out *printer, result trial.Result) {
 	verdict, updated := "FAIL", ""
 	if result.Passed() {
-		verdict = "ok  "
+		verdict = "PASS"
 	}
 	if len(result.Updates) > 0 {
 		updated = "; updated " + english.Plural(len(result.Updates), "file", "")
