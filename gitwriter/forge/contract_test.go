@@ -106,6 +106,12 @@ func publishesAndMerges(w *world) {
 	nextStep := unnumbered
 	nextStep.Since, nextStep.Head = landed, must(w.repo.Commit(landed, step("next"), "Next\n", commit.When))
 	equal(w, w.get(nextStep).State, forge.Missing)
+	w.check(w.repo.Push(ctx, gitwriter.RefUpdate{Branch: ref.Branch, New: nextStep.Head}))
+	if w.host != nil {
+		equal(w, w.get(nextStep).State, forge.Missing)
+		equal(w, w.publish(nextStep).Number, ref.Number+1)
+	}
+	equal(w, w.get(nextStep).State, forge.Open)
 }
 
 func refusesWhatHasMoved(w *world) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -84,7 +85,23 @@ func (a *api) Pull(ctx context.Context, number int64) (hosted.Pull, error) {
 	if err != nil {
 		return hosted.Pull{}, err
 	}
-	return pullOf(pr), nil
+	return a.withOwnHead(ctx, pullOf(pr))
+}
+
+// withOwnHead corrects the head of a pull request that has ended. Gitea gives
+// that of whichever branch now has the name, which may be a later step's.
+func (a *api) withOwnHead(ctx context.Context, pull hosted.Pull) (hosted.Pull, error) {
+	if pull.State == forge.Open {
+		return pull, nil
+	}
+	refs, _, err := a.with(ctx).GetRepoRefs(a.owner, a.name, fmt.Sprintf("pull/%d/head", pull.Number))
+	if pull.Head = ""; err == nil && refs[0].Object != nil {
+		pull.Head = gitwriter.SHA(refs[0].Object.SHA)
+	}
+	if rest.Is(err, http.StatusNotFound) {
+		return pull, nil
+	}
+	return pull, err
 }
 
 func pullOf(pr *sdk.PullRequest) hosted.Pull {
@@ -106,7 +123,7 @@ func pullOf(pr *sdk.PullRequest) hosted.Pull {
 	return pull
 }
 
-// PullsFrom needs two calls, as Gitea cannot list by branch and its look-up gives only one.
+// PullsFrom lists all that are open, as Gitea cannot list by branch and its look-up gives only one.
 func (a *api) PullsFrom(ctx context.Context, branch string) ([]hosted.Pull, error) {
 	pulls, err := a.OpenPulls(ctx, "")
 	if err != nil {
@@ -118,7 +135,8 @@ func (a *api) PullsFrom(ctx context.Context, branch string) ([]hosted.Pull, erro
 	} else if err != nil {
 		return nil, err
 	}
-	return append(pulls, pullOf(pr)), nil
+	pull, err := a.withOwnHead(ctx, pullOf(pr))
+	return append(pulls, pull), err
 }
 
 func (a *api) OpenPulls(ctx context.Context, _ string) ([]hosted.Pull, error) {
