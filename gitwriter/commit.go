@@ -151,7 +151,7 @@ func InitBare(ctx context.Context, dir, branch string, author Signature, files m
 
 func writeFirstCommit(dir, branch string, commit *object.Commit, files map[string]*string) (err error) {
 	objects := openObjects(dir)
-	defer objects.close() //nolint:errcheck // it has no pack to close
+	defer objects.close()
 	ref := plumbing.NewBranchReferenceName(branch)
 	if _, err := git.InitWithOptions(objects.storage, nil, git.InitOptions{DefaultBranch: ref}); err != nil {
 		return err

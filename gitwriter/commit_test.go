@@ -35,7 +35,7 @@ func TestFileAndEntryComeAndGoInOneCommitEach(t *testing.T) {
 	equal(t, remote.Git("rev-parse", "main^{tree}"), remote.Git("rev-parse", string(start)+"^{tree}"))
 	equal(t, remote.Git("rev-list", "--count", string(start)+"..main"), "2")
 	_, err = land(t, repo, step)
-	as[*gitwriter.OutdatedError](t, err)
+	_ = as[*gitwriter.OutdatedError](t, err)
 	remote.Git("fsck", "--strict")
 }
 
@@ -119,7 +119,7 @@ func TestVerifyAcceptsOnlyTheStep(t *testing.T) {
 	}
 	for mode, reason := range map[string]string{"100755": "mode 100755", "120000": "symbolic link"} {
 		remote.CommitMode("case-0", file, mode, manifest)
-		as[*gitwriter.MismatchError](t, verify("case-0")) // a second commit on top
+		_ = as[*gitwriter.MismatchError](t, verify("case-0")) // a second commit on top
 		remote.Git("branch", "-f", "squashed", remote.Git("commit-tree", "-m", "Squash", "-p", "main", "case-0^{tree}"))
 		mentions(t, as[*gitwriter.MismatchError](t, verify("squashed")), reason)
 	}

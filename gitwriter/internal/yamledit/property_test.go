@@ -83,7 +83,7 @@ func (f file) check(t *rapid.T, text string, want []string) {
 	if err := yaml11.Unmarshal([]byte(text), &doc); err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	if got := append(doc.List, doc.Outer.List...); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+	if got := slices.Concat(doc.List, doc.Outer.List); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Fatalf("%q holds %q, want %q", text, got, want)
 	}
 	if !strings.HasPrefix(text, f.head) || !strings.HasSuffix(text, f.tail) || strings.Count(text, "# kept") != strings.Count(f.text, "# kept") {
