@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	. "countersign/portal/portaltest"
@@ -44,6 +45,7 @@ func BenchmarkStart(b *testing.B) {
 		runtime.ReadMemStats(&memory)
 		return int64(memory.HeapAlloc)
 	}
+	var early atomic.Int64
 	atLastPage := make(chan int64, 1)
 	cluster := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		out.Header().Set("Content-Type", "application/json")
@@ -56,9 +58,12 @@ func BenchmarkStart(b *testing.B) {
 		case limit == 0:
 			fmt.Fprint(out, `{"resources": [{"name": "queues", "kind": "Queue", "namespaced": true}]}`)
 		case from == objects:
-			atLastPage <- live()
+			atLastPage <- max(early.Load(), live())
 			<-r.Context().Done()
 		default:
+			if from == limit {
+				early.Store(live())
+			}
 			items := make([]string, limit)
 			for i := range items {
 				items[i] = fmt.Sprintf(`{"metadata": {"name": "queue-%d", "namespace": "payments", "resourceVersion": "1"}, "spec": {"policy": "%0500d"}}`, from+i, 0)

@@ -34,5 +34,5 @@ func TestThePagesUpdateByThemselves(t *testing.T) {
 	tab.Go("/resources/" + created.Resource)
 	tab.Inspect("status-resource")
 	tab.Follow("#request-plan")
-	tab.AwaitText("#policy", plan)
+	tab.AwaitText("#overview", "apply "+plan)
 }
