@@ -107,7 +107,8 @@ func (p *Portal) AuditKinds(ctx context.Context, a Actor) ([]string, error) {
 		return nil, err
 	}
 	kinds, err := p.db.Read(ctx).EventKinds()
-	known := append(slices.Collect(maps.Keys(eventTexts)), EventRevised, EventPublished, EventApproved, EventCleared, EventOutsideChange, EventChainResumed)
+	known := append(slices.Collect(maps.Keys(eventTexts)),
+		EventRevised, EventPublished, EventApproved, EventCleared, EventExceptionEnded, EventOutsideChange, EventChainResumed)
 	kinds = append(kinds, mapSlice(known, func(kind EventKind) string { return string(kind) })...)
 	slices.Sort(kinds)
 	return slices.Compact(kinds), err

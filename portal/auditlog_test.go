@@ -151,25 +151,23 @@ func TestSearchAndExportSpanManyRequests(t *testing.T) {
 	t.Parallel()
 	w := New(t)
 	fillAuditLog(t, w, 2)
-	// More requests match than are looked up one by one.
+	// More requests and events match than are looked up one by one.
 	request, err := w.DB.Read(t.Context()).Request("req-" + hexOf("id", 0)[:10])
 	Must(t, err)
 	Must(t, w.DB.Write(t.Context(), func(tx store.Tx) error {
 		for n := range 2000 {
 			request.Seq, request.ID = 0, fmt.Sprint("req-", n)
 			Must(t, tx.SaveRequest(&request))
-			if n%4 == 0 {
-				Must(t, tx.AddEvent(store.Event{Seq: int64(2000 + n), Kind: "submitted", RequestID: request.ID}))
-			}
+			Must(t, tx.AddEvent(store.Event{Seq: int64(2000 + n), Kind: "submitted", RequestID: request.ID}))
 		}
 		return nil
 	}))
-	export, err := w.Portal.ExportAudit(t.Context(), Admin, "csv", portal.AuditFilter{Team: "large"})
+	export, err := w.Portal.ExportAudit(t.Context(), Admin, "csv", portal.AuditFilter{Team: "large", Kind: "submitted"})
 	Must(t, err)
 	var out strings.Builder
 	Must(t, export.Stream(&out))
-	if rows := strings.Count(out.String(), ",large,"); rows != 507 || !strings.Contains(out.String(), "lists 507 of") {
-		t.Errorf("the export has %d rows of the team, want 507", rows)
+	if rows := strings.Count(out.String(), ",large,"); rows != 2001 || !strings.Contains(out.String(), "lists 2001 of") {
+		t.Errorf("the export has %d rows of the team, want 2001", rows)
 	}
 }
 
@@ -195,6 +193,7 @@ func BenchmarkAuditSearch(b *testing.B) {
 		{name: "absent kind", filter: portal.AuditFilter{Kind: "bypassed"}},
 		{name: "request", filter: portal.AuditFilter{Request: "req-" + hexOf("id", 7)[:10]}},
 		{name: "request and kind", filter: portal.AuditFilter{Request: "req-" + hexOf("id", 7)[:10], Kind: "merged"}},
+		{name: "actor and kind", filter: portal.AuditFilter{Actor: "Person 7", Kind: "merged"}},
 		{name: "small team", filter: portal.AuditFilter{Team: "small"}},
 		{name: "middling team", filter: portal.AuditFilter{Team: "team-7"}},
 		{name: "large team", filter: portal.AuditFilter{Team: "large"}},

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"slices"
 	"strings"
@@ -65,11 +66,8 @@ type EventSearch struct {
 // million matches or read a million events for one, so it looks first which it would be.
 func (r Reader) SearchEvents(q EventQuery) (EventSearch, error) {
 	s := EventSearch{reader: r, query: r.db.Model(&Event{})}
-	if q.Kind != "" {
-		s.where("kind = ?", q.Kind)
-	}
-	if q.Request != "" {
-		s.where("request_id = ?", q.Request)
+	if err := cmp.Or(s.byIndex("kind = ?", q.Kind), s.byIndex("request_id = ?", q.Request)); err != nil {
+		return EventSearch{}, err
 	}
 	s.byHash("digest", q.Digest)
 	s.byHash("commit_sha", q.Commit)
@@ -89,13 +87,28 @@ func (s *EventSearch) where(condition string, args ...any) {
 
 func (s *EventSearch) events() *gorm.DB { return s.reader.db.Model(&Event{}) }
 
-func (s *EventSearch) withPrefix(column, prefix string) *gorm.DB {
-	return s.events().Where(column+" >= ? AND "+column+" < ?", prefix, prefix+"g")
+// few matches are quicker to look up and sort than to meet by reading in order.
+const few = 2000
+
+// byIndex adds a condition that an index answers in order. One with few matches leads the search.
+func (s *EventSearch) byIndex(condition, value string) error {
+	if value == "" {
+		return nil
+	}
+	matches := func() *gorm.DB { return s.events().Select("seq").Where(condition, value) }
+	var count int64
+	err := s.reader.db.Table("(?) AS matches", matches().Limit(few)).Count(&count).Error
+	if count < few {
+		s.where("seq IN (?)", matches())
+	} else {
+		s.where(condition, value)
+	}
+	return err
 }
 
 func (s *EventSearch) byHash(column, prefix string) {
 	if prefix != "" {
-		s.where("seq IN (?)", s.withPrefix(column, prefix).Select("seq"))
+		s.where("seq IN (?)", s.events().Select("seq").Where(column+" >= ? AND "+column+" < ?", prefix, prefix+"g"))
 	}
 }
 
@@ -130,12 +143,12 @@ func (s *EventSearch) byActor(q EventQuery) error {
 		return nil
 	}
 	ids, err := all[string](s.events().Select("actor_id").Where("actor_id = ?", q.Actor).Order("seq").Limit(1))
-	if len(ids) > 0 {
-		s.where("actor_id = ?", q.Actor)
-	} else {
-		s.where("LOWER(actor_name) = LOWER(?)", q.Actor)
+	if err != nil {
+		return err
+	} else if len(ids) > 0 {
+		return s.byIndex("actor_id = ?", q.Actor)
 	}
-	return err
+	return s.byIndex("LOWER(actor_name) = LOWER(?)", q.Actor)
 }
 
 // byPolicy asks for whole revisions, whose events the index has in order.
@@ -155,9 +168,7 @@ func (s *EventSearch) byPolicy(q EventQuery) error {
 	}
 }
 
-// byRequests looks up the events of a few requests. Those of many are soon met by reading in order.
 func (s *EventSearch) byRequests(q EventQuery) error {
-	const few = 2000
 	if q.Match == (Match{}) {
 		return nil
 	}
