@@ -41,14 +41,10 @@ func findClone(ctx context.Context, dir, branch string) (clone, error) {
 		current, _ := git(ctx, dir, "symbolic-ref", "--quiet", "HEAD") // none if detached
 		branch = cmp.Or(strings.TrimPrefix(current, "refs/heads/"), "HEAD")
 	}
-	resolve := func(name string) gitwriter.SHA {
-		sha, _ := git(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}") // empty if unknown
-		return gitwriter.SHA(sha)
-	}
 	// Branches come first, as anyone who can push could give a tag the same name.
-	origin := resolve("refs/remotes/origin/" + branch)
-	if c.tip = cmp.Or(resolve("refs/heads/"+branch), resolve("refs/remotes/"+branch), origin, resolve(branch)); branch == "HEAD" {
-		c.tip, origin = resolve(branch), ""
+	origin := c.resolve(ctx, "refs/remotes/origin/"+branch)
+	if c.tip = c.resolve(ctx, "refs/heads/"+branch, "refs/remotes/"+branch, "refs/remotes/origin/"+branch, branch); branch == "HEAD" {
+		c.tip, origin = c.resolve(ctx, branch), ""
 	}
 	if c.tip == "" {
 		return c, cmp.Or(ctx.Err(), fmt.Errorf("%s has no branch %q: name the one that the portal merges into with --branch", dir, branch))
@@ -57,6 +53,16 @@ func findClone(ctx context.Context, dir, branch string) (clone, error) {
 		c.upstream = origin
 	}
 	return c, nil
+}
+
+// resolve returns the commit of the first name that has one.
+func (c clone) resolve(ctx context.Context, names ...string) gitwriter.SHA {
+	for _, name := range names {
+		if sha, err := git(ctx, c.dir, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}"); err == nil {
+			return gitwriter.SHA(sha)
+		}
+	}
+	return ""
 }
 
 // open copies the tip's history into scratch. The copy checks every object against

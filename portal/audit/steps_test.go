@@ -8,9 +8,47 @@ import (
 
 	"countersign/gitwriter"
 	"countersign/gitwriter/gittest"
+	"countersign/portal"
 	"countersign/portal/audit"
 	. "countersign/portal/portaltest"
 )
+
+func TestStepsAndThePortalsOwnRequestsVerify(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	destroy := func(name string) *portal.Request {
+		id := w.Land(Dev1, Queue(name)).Resource
+		return w.Approve(SecOps2, w.Submit(Dev1, With(Removal(id), portal.Terms{Destroy: true, Confirm: name})))
+	}
+	finished := destroy("orders")
+	w.ConfirmStep(finished.ID, 1)
+	w.Await(finished.ID, portal.Merged)
+
+	awaitOwn := func(resource string) {
+		w.AwaitResource(resource, "was changed by the portal", func(r *portal.ResourceDetail) bool {
+			return r.Requests[0].Requester.Machine && r.Requests[0].State == portal.Merged
+		})
+	}
+	abandoned := destroy("refunds")
+	w.AwaitThat(abandoned.ID, "has merged a step", func(r *portal.Request) bool { return Count(r, portal.EventStepMerged) == 1 })
+	_, err := w.Portal.Cancel(t.Context(), Dev1, abandoned.ID)
+	Must(t, err)
+	awaitOwn(abandoned.Resource)
+
+	temporary := w.Land(Dev1, With(Queue("scratch"), portal.Terms{TTL: "4h"})).Resource
+	w.Advance(5 * time.Hour)
+	awaitOwn(temporary)
+
+	report := verify(t, export(t, w, ""), w.Remote.Path, "", audit.Verified)
+	var got []string
+	for _, merge := range report.Verified {
+		got = append(got, fmt.Sprintf("%d/%d %s%s", merge.Step, merge.Steps, strings.Join(merge.Approvers, ""), merge.Automatic))
+	}
+	if want := "1/1 secops2, 1/2 secops2, 2/2 secops2, 1/1 secops2, 1/2 secops2, 1/1 protection-restored, 1/1 secops2, 1/1 expiry"; strings.Join(got, ", ") != want {
+		t.Errorf("the merges are %q, want %s", got, want)
+	}
+	lists(t, "other commits", report.OtherCommits)
+}
 
 // invent writes a history and its export, with no portal. Each request has
 // two steps of one file each, which land in the given order.
