@@ -114,7 +114,7 @@ func TestCommitsThatPoseAsThePortalsFail(t *testing.T) {
 	w.Stop()
 	extra := w.Remote.Commit("extra", map[string]string{"dev/payments/admin.yaml": "kind: Role\n"})
 	genuine := messageOf(w.Remote, second)
-	head := genuine[strings.Index(genuine, gitwriter.TrailerAudit):]
+	head := gitwriter.TrailerAudit + ": " + gitwriter.CommitInfo{Message: genuine}.Trailer(gitwriter.TrailerAudit)
 
 	for name, c := range map[string]struct {
 		pose func(*gittest.Remote) gitwriter.SHA
