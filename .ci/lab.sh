@@ -1,18 +1,21 @@
 # The real servers and programs that the e2e tests use. Sourced by run, with $lab an empty folder.
 
-export PATH="$PATH:$lab/tools/bin:$lab/lint/bin"
-export COUNTERSIGN_CRDS="${COUNTERSIGN_CRDS:-$PWD/../shared/crds}"
+export PATH="$PATH:$lab/tools/bin:$lab/lint/bin:$lab/terraform/bin"
+export COUNTERSIGN_CRDS="${COUNTERSIGN_CRDS:-$PWD/../shared/crds}" COUNTERSIGN_PROVIDERS="$lab/terraform/plugins"
 export CHECKPOINT_DISABLE=1 AWS_EC2_METADATA_DISABLED=true
+postgres_url="postgres://postgres@127.0.0.1:21040/postgres?sslmode=disable"
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
+conda_forge() { micromamba create -q -y -c conda-forge -p "$lab/$1" "${@:2}"; }
+
 install_programs() {
-	as_root apt-get update -qq
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-		chromium fonts-inter fonts-dejavu-core postgresql openssh-client gnupg
-	micromamba create -q -y -p "$lab/lint" -c conda-forge --no-deps golangci-lint=2.12.2
-	micromamba create -q -y -p "$lab/tools" -c conda-forge \
-		gitea=1.25.5 kubernetes-server=1.34 kubernetes-client=1.34 etcd kustomize mailpit
+	as_root apt-get update -qq &&
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+			chromium fonts-inter fonts-dejavu-core postgresql openssh-client gnupg >/dev/null &&
+		conda_forge lint --no-deps golangci-lint=2.12.2 &&
+		conda_forge tools gitea=1.25.5 kubernetes-server=1.34 kubernetes-client=1.34 etcd kustomize kubernetes-helm mailpit &&
+		conda_forge terraform opentofu terragrunt terraform-provider-aws moto flask flask-cors
 }
 
 # PostgreSQL refuses to run as root.
@@ -28,16 +31,10 @@ postgres() {
 start_postgres() {
 	mkdir "$lab/postgres"
 	if ((EUID == 0)); then chown postgres "$lab/postgres"; fi
-	postgres initdb -D "$lab/postgres" -U postgres -A trust -N -E UTF8 >/dev/null
-	postgres pg_ctl -D "$lab/postgres" -l "$lab/postgres/log" -w -o "-h 127.0.0.1 -p 21040 -k '' -F -N 500" start
-	export COUNTERSIGN_TEST_POSTGRES="postgres://postgres@127.0.0.1:21040/postgres?sslmode=disable"
+	postgres initdb -D "$lab/postgres" -U postgres -A trust -N -E UTF8 >/dev/null &&
+		postgres pg_ctl -D "$lab/postgres" -l "$lab/postgres/log" -w -o "-h 127.0.0.1 -p 21040 -k '' -F -N 500" start
 }
 
 stop_postgres() {
 	if [[ -f $lab/postgres/postmaster.pid ]]; then postgres pg_ctl -D "$lab/postgres" -m immediate stop; fi
-}
-
-# Only these differ under the e2e tag.
-packages_with_e2e_tests() {
-	git grep -l '^//go:build e2e' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's|^|./|'
 }
