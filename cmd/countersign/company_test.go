@@ -19,6 +19,7 @@ import (
 	sdk "code.gitea.io/sdk/gitea"
 
 	"countersign/gitwriter/forge/gitea/giteatest"
+	"countersign/gitwriter/gittest"
 	"countersign/portal/auth"
 	"countersign/portal/auth/oidctest"
 	. "countersign/portal/portaltest"
@@ -51,13 +52,15 @@ approvers:
 admins: {groups: ["acme:platform"], notify: {email: platform@example.test}}
 environments:
   - name: dev
-    variables: {account: 012345670123, region: eu-west-1}
+    variables: &variables {account: 012345670123, region: eu-west-1}
 repositories:
-  - name: infra
+  - &infra
+    name: infra
     forge: gitea
     url: GITEA_URL/acme/infra
     token: {env: GITEA_TOKEN}
     webhook_secret: {env: WEBHOOK_SECRET}
+    environments: [dev]
 catalog:
   templates: [aws-sqs-queue]
 notifications:
@@ -110,6 +113,17 @@ func newCompany(t *testing.T) *company {
 	return c
 }
 
+// AddEnvironment adds one with a protected repository of its own, of the same name.
+func (c *company) AddEnvironment(name string) *giteatest.Repository {
+	repository := c.Gitea.CreateRepository("acme", name, bot)
+	repository.Protect(bot)
+	c.Configuration = strings.NewReplacer(
+		"\nrepositories:", fmt.Sprintf("\n  - {name: %s, variables: *variables}\nrepositories:", name),
+		"\ncatalog:", fmt.Sprintf("\n  - {<<: *infra, name: %[1]s, url: %[2]q, environments: [%[1]s]}\ncatalog:", name, repository.URL()),
+	).Replace(c.Configuration)
+	return repository
+}
+
 // NewReplica makes one that has not started.
 func (c *company) NewReplica() *replica {
 	address := strings.TrimPrefix(c.URL, "http://")
@@ -137,10 +151,10 @@ func (c *company) SignIn(login string) http.CookieJar {
 }
 
 // PullRequests lists them all, open or not.
-func (c *company) PullRequests() (all []*sdk.PullRequest) {
+func (c *company) PullRequests(repository *giteatest.Repository) (all []*sdk.PullRequest) {
 	c.t.Helper()
 	for number := 1; ; number++ {
-		page, _, err := c.Gitea.As(bot).ListRepoPullRequests("acme", "infra", sdk.ListPullRequestsOptions{
+		page, _, err := c.Gitea.As(bot).ListRepoPullRequests(repository.Owner, repository.Name, sdk.ListPullRequestsOptions{
 			State: sdk.StateAll, ListOptions: sdk.ListOptions{Page: number, PageSize: 50},
 		})
 		if Must(c.t, err); len(page) == 0 {
@@ -150,19 +164,15 @@ func (c *company) PullRequests() (all []*sdk.PullRequest) {
 	}
 }
 
-// Git runs a command in a new clone of the repository.
-func (c *company) Git(args ...string) string {
+// Clone copies a repository as it is now.
+func (c *company) Clone(repository *giteatest.Repository) *gittest.Remote {
 	c.t.Helper()
 	clone := c.t.TempDir()
-	remote := strings.Replace(c.Repository.URL(), "://", "://"+bot+":"+giteatest.Password+"@", 1)
-	var printed []byte
-	for _, command := range [][]string{{"clone", "--quiet", "--bare", remote, clone}, append([]string{"-C", clone}, args...)} {
-		var err error
-		if printed, err = exec.CommandContext(c.t.Context(), "git", command...).CombinedOutput(); err != nil {
-			c.t.Fatalf("git %s: %v\n%s", command, err, printed)
-		}
+	address := strings.Replace(repository.URL(), "://", "://"+bot+":"+giteatest.Password+"@", 1)
+	if printed, err := exec.CommandContext(c.t.Context(), "git", "clone", "--quiet", "--bare", address, clone).CombinedOutput(); err != nil {
+		c.t.Fatalf("git clone: %v\n%s", err, printed)
 	}
-	return string(printed)
+	return gittest.At(c.t, clone)
 }
 
 type mailpit struct {

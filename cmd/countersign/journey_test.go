@@ -4,6 +4,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,8 +17,12 @@ import (
 	"countersign/portal/web/browsertest"
 )
 
-// commands would act on a forge that took them for the portal's own words.
-const commands = "/approve\n@all @" + operator + "\nCloses #1"
+const (
+	// bystander can read the repository, and does not watch it.
+	bystander = "bystander"
+	// commands would act on a forge that took them for the portal's own words.
+	commands = "/approve\n@all @" + bystander + "\nCloses #1"
+)
 
 // inherentWarning is what doctor must say of any Gitea on plain HTTP, to a token that is not an administrator's.
 var inherentWarning = regexp.MustCompile(`^warning repository infra: .*(travels unencrypted|Only the repository's administrators can read)`)
@@ -27,6 +33,12 @@ func TestFromSignInToAMergedPullRequest(t *testing.T) {
 	_, _, err := admin.CreateIssue("acme", "infra", sdk.CreateIssueOption{Title: "Stays open"})
 	Must(t, err)
 	c.Repository.AddWebhook(c.URL+"/webhooks/infra", webhookSecret)
+	c.Gitea.CreateUser(bystander)
+	c.Repository.Grant(bystander, sdk.AccessModeRead)
+	brokenChat := httptest.NewServer(http.NotFoundHandler())
+	defer brokenChat.Close()
+	c.Configuration = strings.Replace(c.Configuration, "email: secops@example.test", "email: secops@example.test, slack: {env: SLACK_URL}", 1)
+	c.Env = append(c.Env, "SLACK_URL="+brokenChat.URL)
 	server := c.NewReplica()
 	for complaint := range strings.Lines(server.Complaints()) {
 		if !inherentWarning.MatchString(complaint) {
@@ -55,11 +67,13 @@ func TestFromSignInToAMergedPullRequest(t *testing.T) {
 	Contains(t, c.Mail.Await(giteatest.Email(developer), "Merged"), c.URL+page, "Merged into main")
 	dev.AwaitText("#request-head", "Merged")
 	dev.Screenshot("company-merged")
-	if pulls := c.PullRequests(); len(pulls) != 1 || !pulls[0].HasMerged || pulls[0].MergedBy.UserName != bot {
-		t.Fatalf("the pull requests are %+v", pulls)
+	pull, _, err := admin.GetPullRequest("acme", "infra", 2)
+	if Must(t, err); len(c.PullRequests(c.Repository)) != 1 || pull.MergedBy == nil || pull.MergedBy.UserName != bot {
+		t.Fatalf("the pull request is %+v", pull)
 	}
-	Contains(t, c.Git("show", "main:"+QueuePath("order-events")), "queueName: order-events")
-	Contains(t, c.Git("log", "-1", "--format=%B", "main"), giteatest.Email(developer), giteatest.Email(approver))
+	clone := c.Clone(c.Repository)
+	Contains(t, clone.Git("show", "main:"+QueuePath("order-events")), "queueName: order-events")
+	Contains(t, clone.Git("log", "-1", "--format=%B", "main"), giteatest.Email(developer), giteatest.Email(approver))
 	Contains(t, server.Log(), `"path":"/webhooks/infra","status":204`)
 	c.checkCommandsWereInert()
 
@@ -68,19 +82,32 @@ func TestFromSignInToAMergedPullRequest(t *testing.T) {
 	Contains(t, server.Complaints(), "failed repository infra: The branch main is not protected")
 	operations := c.open(browser, operator, "/admin")
 	operations.AwaitText(`#checks [data-tone="bad"]`, "protect")
+	operations.AwaitText("#jobs", "deliver to slack:secops: it answered 404")
 	operations.Inspect("admin")
 }
 
 // open loads a page of the portal in a new tab, which leads through Gitea's sign-in and consent.
 func (c *company) open(browser *browsertest.Browser, login, path string) *browsertest.Tab {
 	c.t.Helper()
-	tab := browser.Open(c.t, c.URL)
+	tab := browser.Open(besideGitea{c.t, c.Gitea.URL}, c.URL)
 	tab.Go(path)
 	tab.Type("#user_name", login)
 	tab.Type("#password", giteatest.Password+"\n")
 	tab.Follow("#authorize-app")
 	tab.AwaitText("#account", login)
 	return tab
+}
+
+// besideGitea lets Gitea's own scripts complain in the console, as they do on a slow machine.
+type besideGitea struct {
+	testing.TB
+	url string
+}
+
+func (t besideGitea) Errorf(format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !strings.HasPrefix(message, "console:") || !strings.Contains(message, t.url+"/assets/") {
+		t.Error(message)
+	}
 }
 
 // checkCommandsWereInert also posts them unguarded, to show that Gitea would have acted, and has caught up.
@@ -90,10 +117,10 @@ func (c *company) checkCommandsWereInert() {
 	Must(t, err)
 	var mentions []*sdk.NotificationThread
 	if !Eventually(func() bool {
-		mentions, _, _ = c.Gitea.As(operator).ListNotifications(sdk.ListNotificationOptions{})
+		mentions, _, _ = c.Gitea.As(bystander).ListNotifications(sdk.ListNotificationOptions{})
 		return len(mentions) > 0 && mentions[0].Subject.Title == control.Title
 	}) || len(mentions) != 1 {
-		t.Errorf("%s was mentioned %d times, and should be only by the control", operator, len(mentions))
+		t.Errorf("%s was mentioned %d times, and should be only by the control", bystander, len(mentions))
 	}
 	issue, _, err := admin.GetIssue("acme", "infra", 1)
 	Must(t, err)

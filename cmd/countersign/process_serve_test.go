@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"net"
 	"net/http"
@@ -52,8 +53,9 @@ func newReplica(t *testing.T, address, configuration string, env ...string) *rep
 
 func (r *replica) file(name string) string { return filepath.Join(r.folder, name) }
 
+// command outlives the test's context, so that a browser is closed before its server.
 func (r *replica) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(r.t.Context(), "countersign", append(args, "--config", r.file("countersign.yaml"))...)
+	cmd := exec.CommandContext(context.WithoutCancel(r.t.Context()), "countersign", append(args, "--config", r.file("countersign.yaml"))...)
 	cmd.Env = append(os.Environ(), r.env...)
 	return cmd
 }

@@ -3,33 +3,41 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"countersign/gitwriter/forge/gitea/giteatest"
 	"countersign/portal"
 	"countersign/portal/api"
 	. "countersign/portal/portaltest"
 )
 
-// pair is two replicas on one database, and what its clients have been told has merged.
+// After each merge Gitea goes over every pull request that is open on that branch, so fifty on one take many minutes.
+var repositoryCount = flag.Int("repositories", 10, "how many repositories the replicas' requests are spread over")
+
+// pair is two replicas on one database.
 type pair struct {
 	*company
-	replicas [2]*replica
-	approver http.CookieJar
-
-	mu     sync.Mutex
-	merged []string
+	steady, unlucky *replica
+	approver        http.CookieJar
+	// Each repository has an environment of its name.
+	repositories []*giteatest.Repository
 }
 
 func TestTwoReplicasMergeEachRequestOnce(t *testing.T) {
 	p := &pair{company: newCompany(t)}
-	p.replicas = [2]*replica{p.NewReplica().Start().Ready(), p.NewReplica().Start().Ready()}
+	for i := range *repositoryCount {
+		p.repositories = append(p.repositories, p.AddEnvironment(fmt.Sprint("zone-", i)))
+	}
+	p.steady, p.unlucky = p.NewReplica().Start().Ready(), p.NewReplica().Start().Ready()
 	p.approver = p.SignIn(approver)
 	if t.Run("while one is killed again and again", p.withKills) {
 		t.Run("while the forge is down", p.withOutage)
@@ -37,88 +45,108 @@ func TestTwoReplicasMergeEachRequestOnce(t *testing.T) {
 }
 
 func (p *pair) withKills(t *testing.T) {
-	const requests = 50
+	const requests, earlyKills, lateKills = 50, 6, 12
 	var clients sync.WaitGroup
+	defer clients.Wait()
 	for i := range requests {
-		clients.Go(func() { p.drive(t, fmt.Sprint("queue-", i), i, isMerged) })
+		clients.Go(func() { p.submitAndApprove(t, fmt.Sprint("queue-", i), i) })
 	}
-	finished := make(chan struct{})
-	go func() { clients.Wait(); close(finished) }()
-	random, kills := rand.New(rand.NewPCG(3, 50)), 0
-	for running := true; running; {
-		select {
-		case <-finished:
-			running = false
-		case <-time.After(time.Duration(random.Int64N(int64(min(kills+1, 8)) * int64(time.Second)))):
-			p.replicas[1].Kill()
-			p.replicas[1].Start()
-			kills++
-		}
+	// The early kills hit submissions and pushes. The late ones are spread over the merges, however slow those are.
+	random, merges := rand.New(rand.NewPCG(3, 50)), make([]int, earlyKills)
+	merges = append(merges, random.Perm(requests)[:lateKills]...)
+	slices.Sort(merges)
+	for _, merged := range merges {
+		p.await(t, merged, isMerged)
+		time.Sleep(time.Duration(random.IntN(2000)) * time.Millisecond)
+		p.unlucky.Kill()
+		p.unlucky.Start()
 	}
-	t.Logf("%d kills", kills)
-	p.checkEachMergedOnce(t, requests)
+	p.checkEachMergedOnce(t, p.await(t, requests, isMerged))
 }
 
 func (p *pair) withOutage(t *testing.T) {
-	before, names := len(p.merged), []string{"late-1", "late-2", "late-3"}
+	const requests = 2
+	before := len(p.await(t, 0, isMerged))
 	p.Gitea.Stop()
-	p.replicas[0].Kill()
-	p.replicas[0].Start().Ready()
-	for i, name := range names {
-		p.drive(t, name, i, func(r api.Request) bool {
-			return r.State == portal.Approved && strings.Contains(r.Standing, "cannot be reached")
-		})
+	p.steady.Kill()
+	p.steady.Start().Ready()
+	for i := range requests {
+		p.submitAndApprove(t, fmt.Sprint("late-", i), i)
 	}
+	p.await(t, requests, func(r api.RequestRow) bool { return strings.Contains(r.Standing, "cannot be reached") })
 	p.Gitea.Restart()
-	for i, name := range names {
-		p.drive(t, name, i, isMerged)
-	}
-	p.checkEachMergedOnce(t, before+len(names))
+	p.checkEachMergedOnce(t, p.await(t, before+requests, isMerged))
 }
 
-func isMerged(r api.Request) bool { return r.State == portal.Merged }
+func isMerged(r api.RequestRow) bool { return r.State == portal.Merged && r.Bypass == "" }
 
-// drive submits and approves a request until it meets a condition. Like a client behind a load
-// balancer, it repeats its calls at either replica, as the idempotency key and the digest allow.
-func (p *pair) drive(t *testing.T, name string, turn int, met func(api.Request) bool) {
+// submitAndApprove is a client behind a load balancer: it repeats its calls at
+// either replica, as the idempotency key and the digest allow.
+func (p *pair) submitAndApprove(t *testing.T, name string, turn int) {
 	var (
 		r   api.Request
 		err error
 	)
-	for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline) && !r.State.Finished() && !met(r); turn++ {
-		if r.State == portal.Approved || err != nil {
-			time.Sleep(2 * time.Second)
+	draft := strings.Replace(queueDraft(name), `"dev"`, strconv.Quote(p.repositories[turn/2%len(p.repositories)].Name), 1)
+	if !Eventually(func() bool {
+		replica := []*replica{p.steady, p.unlucky}[turn%2]
+		turn++
+		r, err = callAPI[api.Request](t, replica.URL, p.Pipeline, "POST /requests", draft, "Idempotency-Key", name)
+		return err == nil && (r.State != portal.Open || replica.Approve(p.approver, r))
+	}) {
+		t.Errorf("%s is %s: %s %v", name, r.State, r.Standing, err)
+	}
+}
+
+// await returns the ids of the requests that meet a condition, once there are enough.
+// It gives up only when their number has stood still for minutes.
+func (p *pair) await(t *testing.T, enough int, met func(api.RequestRow) bool) (ids []string) {
+	t.Helper()
+	for most, progressed := 0, time.Now(); ; time.Sleep(500 * time.Millisecond) {
+		all, err := callAPI[api.RequestList](t, p.steady.URL, p.Pipeline, "GET /requests?limit=100", "")
+		Must(t, err)
+		ids = nil
+		others := map[string]int{}
+		for _, r := range all.Items {
+			if met(r) {
+				ids = append(ids, r.ID)
+			} else {
+				others[fmt.Sprint(r.State, ": ", r.Standing, r.Bypass)]++
+			}
 		}
-		replica := p.replicas[turn%2]
-		if r, err = callAPI[api.Request](t, replica.URL, p.Pipeline, "POST /requests", queueDraft(name), "Idempotency-Key", name); r.State == portal.Open {
-			replica.Approve(p.approver, r)
+		switch {
+		case len(ids) >= enough:
+			return ids
+		case len(ids) > most:
+			most, progressed = len(ids), time.Now()
+		case time.Since(progressed) > 5*time.Minute:
+			t.Fatalf("%d of %d requests got there. The others: %v", len(ids), enough, others)
 		}
 	}
-	if !met(r) || r.Bypass != "" {
-		t.Errorf("%s is %s: %s %s %v", name, r.State, r.Standing, r.Bypass, err)
-	}
-	if p.mu.Lock(); isMerged(r) {
-		p.merged = append(p.merged, r.ID)
-	}
-	p.mu.Unlock()
 }
 
 // checkEachMergedOnce asks the forge and git, and not the portal.
-func (p *pair) checkEachMergedOnce(t *testing.T, want int) {
+func (p *pair) checkEachMergedOnce(t *testing.T, requests []string) {
 	t.Helper()
-	pulls := p.PullRequests()
-	for _, pull := range pulls {
-		if !pull.HasMerged {
-			t.Errorf("pull request %d, %s, has not merged", pull.Index, pull.Title)
+	var (
+		pulls, listed int
+		landed        []string
+	)
+	for _, repository := range p.repositories {
+		for _, pull := range p.PullRequests(repository) {
+			if pulls++; !pull.HasMerged {
+				t.Errorf("%s has not merged", pull.HTMLURL)
+			}
+		}
+		clone := p.Clone(repository)
+		landed = append(landed, strings.Fields(clone.Git("log", "--first-parent", "--format=%(trailers:key=Countersign-Request,valueonly)", "main"))...)
+		listed += strings.Count(clone.Git("show", "main:"+repository.Name+"/payments/kustomization.yaml"), "aws-sqs-queue-")
+		if !Eventually(func() bool { return len(clone.Branches()) == 1 || len(p.Clone(repository).Branches()) == 1 }) {
+			t.Errorf("%s still has branches of requests", repository.Name)
 		}
 	}
-	landed := strings.Fields(p.Git("log", "--first-parent", "--format=%(trailers:key=Countersign-Request,valueonly)", "main"))
-	files := strings.Count(p.Git("ls-tree", "--name-only", "main:dev/payments"), "aws-sqs-queue-")
 	slices.Sort(landed)
-	if slices.Sort(p.merged); len(p.merged) != want || len(pulls) != want || files != want || !slices.Equal(landed, p.merged) {
-		t.Errorf("want %d of each, and got %d requests, %d pull requests, %d files and these merges: %v", want, len(p.merged), len(pulls), files, landed)
-	}
-	if !Eventually(func() bool { return strings.TrimSpace(p.Git("branch", "--list", "countersign/*")) == "" }) {
-		t.Errorf("branches are left:\n%s", p.Git("branch"))
+	if slices.Sort(requests); pulls != len(requests) || listed != len(requests) || !slices.Equal(landed, requests) {
+		t.Errorf("%d requests gave %d pull requests, %d entries and these merges: %v", len(requests), pulls, listed, landed)
 	}
 }

@@ -65,7 +65,7 @@ func plainOptions(r config.Repository) gitwriter.Options {
 		auth.Username, auth.Password = cmp.Or(r.Username, "git"), func(context.Context) (string, error) { return r.Token.Reveal(), nil }
 	}
 	if ssh := r.SSH; ssh != nil {
-		auth.SSHKey, auth.SSHPassphrase, auth.KnownHostsFile = []byte(ssh.Key.Key.Reveal()), ssh.Passphrase.Reveal(), string(ssh.KnownHosts)
+		auth.SSHKey, auth.SSHPassphrase, auth.KnownHostsFile = []byte(ssh.Key.Reveal()), ssh.Passphrase.Reveal(), string(ssh.KnownHosts)
 	}
 	return gitwriter.Options{URL: r.URL, Branch: r.Branch, Auth: auth}
 }

@@ -26,7 +26,7 @@ teams: {payments: {groups: payments}}
 approvers: {secops: {groups: security, notify: {slack: {env: SLACK_URL}}}}
 admins: {emails: admin@example.com}
 environments: [{name: dev, variables: {account: 012345670123, region: eu-west-1}}]
-repositories: [{name: infra, forge: git, url: %[3]q}]
+repositories: [{name: infra, forge: git, url: %[3]q, author: {email: portal@corp.example}, signing: {key: {env: SIGNING_KEY}}}]
 catalog: {templates: aws-sqs-queue}
 intervals: {poll: 1s}
 log_level: debug
@@ -53,7 +53,7 @@ func newSmallSite(t *testing.T) smallSite {
 	t.Cleanup(chat.Close)
 	address := freeAddress(t)
 	s.replica = newReplica(t, address, fmt.Sprintf(smallConfiguration, "http://"+address, s.provider.URL, s.remote.Path),
-		"CLIENT_SECRET="+oidctest.ClientSecret, "SLACK_URL="+chat.URL+"/made-up-hook")
+		"CLIENT_SECRET="+oidctest.ClientSecret, "SLACK_URL="+chat.URL+"/made-up-hook", "SIGNING_KEY="+newSSHKey(t))
 	s.pipeline = s.provider.Token(oidctest.Claims{"sub": "checkout", "aud": s.URL})
 	return s
 }
@@ -76,6 +76,7 @@ func TestServeGoesFromAFileToAMerge(t *testing.T) {
 	}
 	Contains(t, <-s.chat, "Review needed", s.URL+"/requests/"+request.ID)
 	Contains(t, s.remote.Git("grep", "-h", "012345670123", "main"), `account: "012345670123"`)
+	Contains(t, s.remote.Git("cat-file", "commit", "main"), "author Countersign <portal@corp.example>", "BEGIN SSH SIGNATURE")
 
 	complaints := s.Complaints()
 	if page := s.provider.Browser(t, "admin").Get(s.URL + "/admin"); strings.Contains(complaints, "failed ") || !page.Says("its schema is current") {

@@ -1,11 +1,18 @@
 package main
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
+
+	"golang.org/x/crypto/ssh"
 
 	"countersign/cmd/countersign/doctor"
 	. "countersign/portal/portaltest"
@@ -37,5 +44,50 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 		if found := doctor.Run(t.Context(), doctor.Catalog(s.templates.Templates(), s.PortalOptions().Environments, s.Offered)); doctor.Tally(found, doctor.Failed) > 0 {
 			t.Errorf("example %d: %+v", i+1, found)
 		}
+	}
+}
+
+func newSSHKey(t *testing.T) string {
+	t.Helper()
+	_, key, err := ed25519.GenerateKey(rand.Reader)
+	Must(t, err)
+	block, err := ssh.MarshalPrivateKey(key, "")
+	Must(t, err)
+	return string(pem.EncodeToMemory(block))
+}
+
+func TestEachKindOfRepositoryOpens(t *testing.T) {
+	appKey, err := rsa.GenerateKey(rand.Reader, 2048)
+	Must(t, err)
+	t.Setenv("APP_KEY", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(appKey)})))
+	t.Setenv("SSH_KEY", newSSHKey(t))
+	t.Setenv("TOKEN", "made-up")
+	folder := t.TempDir()
+	Must(t, os.WriteFile(filepath.Join(folder, "known_hosts"), nil, 0o600))
+	Must(t, os.WriteFile(filepath.Join(folder, "countersign.yaml"), []byte(`public_url: https://countersign.example.com
+oidc: {issuer: "https://id.example.com", client_id: countersign}
+teams: {payments: {groups: payments}}
+approvers: {secops: {groups: security}}
+environments: [{name: dev}]
+repositories:
+  - {name: a, forge: github, url: "https://github.example.com/acme/a", token: {env: TOKEN}}
+  - {name: b, forge: github, url: "https://github.example.com/acme/b", app: {id: 7, private_key: {env: APP_KEY}}}
+  - {name: c, forge: forgejo, url: "https://example.com/git/acme/c", base_url: "https://example.com/git", token: {env: TOKEN}}
+  - {name: d, forge: git, url: "https://git.example.com/d.git", username: portal, token: {env: TOKEN}}
+  - {name: e, forge: git, url: "git@git.example.com:acme/e.git", ssh: {key: {env: SSH_KEY}, known_hosts: known_hosts}}
+  - {name: f, forge: git, url: "ssh://git@git.example.com:2222/f.git", branch: live, ssh: {key: {env: SSH_KEY}, known_hosts: known_hosts}}
+catalog: {templates: aws-sqs-queue}
+`), 0o600))
+	s, err := loadSite(filepath.Join(folder, "countersign.yaml"))
+	Must(t, err)
+	repositories, err := s.openRepositories(t.TempDir())
+	Must(t, err)
+	defer closeRepositories(repositories)
+	var got string
+	for _, repository := range repositories {
+		got += fmt.Sprint(repository.Git.Target(), ":", repository.Forge.MergesText(), " ")
+	}
+	if got != "main:true main:true main:true main:false main:false live:false " {
+		t.Error(got)
 	}
 }

@@ -31,7 +31,7 @@ type Repository struct {
 	CA            Certificates `key:"ca_file"`
 	WebhookSecret Secret       `key:"webhook_secret"`
 	Author        Author       `key:"author"`
-	Signing       *Key         `key:"signing"`
+	Signing       *PrivateKey  `key:"signing"`
 }
 
 // App is a GitHub App.
@@ -40,15 +40,15 @@ type App struct {
 	PrivateKey Secret `key:"private_key" need:"the App's private key, as {env: NAME} or {file: PATH}"`
 }
 
-// Key is a private key.
-type Key struct {
+// PrivateKey is an SSH or OpenPGP key.
+type PrivateKey struct {
 	Key        Secret `key:"key" need:"the private key, as {env: NAME} or {file: PATH}"`
 	Passphrase Secret `key:"passphrase"`
 }
 
 // SSH is how a plain repository is reached over SSH.
 type SSH struct {
-	Key
+	PrivateKey
 	KnownHosts Path `key:"known_hosts"`
 }
 
