@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -40,7 +39,7 @@ func newDoctorCommand() *cobra.Command {
 			encoder.SetIndent("", "  ")
 			err = encoder.Encode(diagnosis{OK: failed == 0, Findings: findings})
 		} else {
-			printFindings(cmd.OutOrStdout(), findings)
+			newPrinter(cmd.OutOrStdout()).ownText(describeFindings(findings))
 		}
 		if failed > 0 {
 			return fmt.Errorf("%s failed", english.Plural(failed, "check", ""))
@@ -84,9 +83,10 @@ func configurationFindings(err error) (findings []doctor.Finding) {
 	return findings
 }
 
-func printFindings(out io.Writer, findings []doctor.Finding) {
+func describeFindings(findings []doctor.Finding) string {
 	const indent = "\n           "
 	var subject string
+	out := &strings.Builder{}
 	for _, finding := range findings {
 		if finding.Subject != subject {
 			subject = finding.Subject
@@ -100,6 +100,7 @@ func printFindings(out io.Writer, findings []doctor.Finding) {
 	}
 	fmt.Fprintf(out, "\n%d ok, %s, %d failed\n", doctor.Tally(findings, doctor.Passed),
 		english.Plural(doctor.Tally(findings, doctor.Warning), "warning", ""), doctor.Tally(findings, doctor.Failed))
+	return out.String()
 }
 
 // forAdmins runs the checks for the admin page.

@@ -41,44 +41,15 @@ func loadSite(file string) (*site, error) {
 func (s *site) loadCatalog() {
 	files, err := folderOr(string(s.Catalog.Folder), shippedtemplates.FS)
 	if err == nil && s.Sound("catalog") {
-		if files, err = s.chooseTemplates(files); err == nil && s.Sound("catalog") {
-			s.templates, err = catalog.Load(files)
+		if s.CheckPatterns("catalog.templates", s.Catalog.Templates, templateFolders(files)); s.Sound("catalog") {
+			s.templates, err = loadOffered(files, s.Catalog.Templates)
 		}
 	}
 	if err != nil {
 		s.Refuse("catalog.folder", "correct the catalog:\n%v", err)
 	} else if s.templates != nil {
-		s.CheckRouting(s.templates.Templates())
+		s.CheckRouting(slices.DeleteFunc(s.templates.Templates(), func(t *catalog.Template) bool { return !config.Matches(s.Catalog.Templates, t.Name) }))
 	}
-}
-
-// chooseTemplates hides the folders that catalog.templates leaves out.
-func (s *site) chooseTemplates(files fs.FS) (fs.FS, error) {
-	entries, err := fs.ReadDir(files, ".")
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, entry := range entries {
-		if _, err := fs.Stat(files, entry.Name()+"/template.yaml"); err == nil {
-			names = append(names, entry.Name())
-		}
-	}
-	s.CheckPatterns("catalog.templates", s.Catalog.Templates, names)
-	return withRoot{files, slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !config.Matches(s.Catalog.Templates, entry.Name()) })}, nil
-}
-
-// withRoot is a file system whose top folder lists only some entries.
-type withRoot struct {
-	fs.FS
-	entries []fs.DirEntry
-}
-
-func (w withRoot) ReadDir(name string) ([]fs.DirEntry, error) {
-	if name == "." {
-		return slices.Clone(w.entries), nil
-	}
-	return fs.ReadDir(w.FS, name)
 }
 
 func (s *site) loadPolicy() {

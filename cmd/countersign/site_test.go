@@ -10,10 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 
 	"golang.org/x/crypto/ssh"
 
+	shippedtemplates "countersign/catalog/builtin"
 	"countersign/cmd/countersign/doctor"
 	. "countersign/portal/portaltest"
 )
@@ -89,5 +91,23 @@ catalog: {templates: aws-sqs-queue}
 	}
 	if got != "main:true main:true main:true main:false main:false live:false " {
 		t.Error(got)
+	}
+}
+
+func TestEachShippedTemplateCanBeOfferedAlone(t *testing.T) {
+	t.Parallel()
+	var supporting int
+	for _, name := range templateFolders(shippedtemplates.FS) {
+		loaded, err := loadOffered(shippedtemplates.FS, []string{name})
+		Must(t, err)
+		for _, template := range loaded.Templates() {
+			if withheld := slices.Equal(template.Teams, []string{noTeam}); withheld == (template.Name == name) {
+				t.Errorf("with only %s, %s is for %q", name, template.Name, template.Teams)
+			}
+		}
+		supporting += len(loaded.Templates()) - 1
+	}
+	if supporting == 0 {
+		t.Error("no template brought another with it")
 	}
 }
