@@ -80,11 +80,7 @@ func (p UpgradePreviewPage) partial() bool { return len(p.Previews.Items) < p.La
 
 func whyRefused(preview *portal.Preview) (reasons []string) {
 	for _, problem := range preview.Errors {
-		if problem.Field == "" {
-			reasons = append(reasons, problem.Message)
-		} else {
-			reasons = append(reasons, problem.Field+": "+problem.Message)
-		}
+		reasons = append(reasons, problem.Message)
 	}
 	for _, denial := range preview.Policy.Deny {
 		reasons = append(reasons, DenialText(denial))

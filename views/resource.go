@@ -54,10 +54,10 @@ func (p ResourcePage) restorable(r portal.RequestRow) bool {
 
 func (p ResourcePage) fateOfData() string {
 	switch r := p.Resource; {
-	case len(r.Data) == 0:
-		return "It is then removed."
 	case r.Lifetime.OnExpiry == catalog.ExpiryDestroy:
 		return "It is then removed, and its data is destroyed."
+	case len(r.Data) == 0:
+		return "It is then removed."
 	}
 	return "It is then removed, and its data is kept."
 }

@@ -4,6 +4,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/gin-gonic/gin"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"countersign/cmd/countersign/client"
@@ -17,6 +18,7 @@ func TestCampaignScript(t *testing.T) {
 	t.Parallel()
 	w := portaltest.New(t)
 	w.FallBehind()
+	gin.SetMode(gin.ReleaseMode)
 	server := httptest.NewServer(api.New(api.Options{Portal: w.Portal, Auth: auth.NewAccounts(w.Portal, portaltest.Actors), Log: w.Options.Log}))
 	t.Cleanup(server.Close)
 	testscript.Run(t, testscript.Params{

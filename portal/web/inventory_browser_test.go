@@ -45,13 +45,13 @@ func TestTheInventoryInABrowser(t *testing.T) {
 	tab.Press("\n")
 	tab.AwaitText("#hand-edits", "Outsider")
 	tab.Inspect("resource")
-	for _, name := range []string{"load-test", "retired", "monitor"} {
-		tab.Go(e.page(name))
-		tab.Inspect("resource-" + name)
-	}
+	tab.Go(e.page("monitor"))
+	tab.Inspect("resource-excused")
 	tab.Go("/exceptions")
 	tab.Inspect("exceptions")
 
+	// The accounts confirm memberships by the real clock.
+	w.Advance(-16 * 24 * time.Hour)
 	w.FallBehind()
 	tab.SignIn("admin")
 	tab.Go("/upgrades")

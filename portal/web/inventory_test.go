@@ -101,6 +101,9 @@ func TestTheInventoryPages(t *testing.T) {
 				t.Errorf("#%s leads to %s, want %s", id, got, want)
 			}
 		}
+		for _, action := range []string{"edit", "extend", "promote", "transfer", "delete", "restore-" + e["orders"].ID} {
+			dev.Get(page.Attribute(action, "href")).Is(http.StatusOK).Says("main", "orders")
+		}
 		if n := strings.Count(page.Text("history"), "Restore these"); n != 1 {
 			t.Errorf("%d of two revisions can be restored", n)
 		}
