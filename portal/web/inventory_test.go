@@ -66,27 +66,7 @@ func TestTheInventoryPages(t *testing.T) {
 	site.As(t, "dev1").Get("/upgrades").Says("results", "Nothing is behind")
 	e := newEstate(site.World)
 
-	t.Run("filters", func(t *testing.T) {
-		for query, want := range map[string]string{
-			"team=search": "search-index", "environment=staging": "alarms monitor", "q=ORD": "orders", "edited=1": "orders", "removed=1": "retired",
-			"template=aws-iam-role&environment=dev": "reader worker", "expires_within=30d": "load-test", "expires_within=7d": "", "status=deleting": "retired", "behind=1": "",
-		} {
-			var listed []string
-			for n := range site.As(t, "admin").Get("/resources?" + query).Is(http.StatusOK).Root.Descendants() {
-				if n.Data == "a" && n.Parent.Data == "th" {
-					listed = append(listed, n.FirstChild.Data)
-				}
-			}
-			if strings.Join(listed, " ") != want {
-				t.Errorf("%s lists %q, want %q", query, listed, want)
-			}
-		}
-		site.As(t, "admin").Get("/resources?expires_within=soon").Is(http.StatusUnprocessableEntity).Says("results", "could not be loaded")
-		site.As(t, "secops2").Get("/resources").Says("damages", "00/broken.record")
-		if page := site.As(t, "dev1").Get("/resources"); page.Has("damages") || strings.Contains(page.Text("results"), "search-index") {
-			t.Errorf("a team sees %s", page.Text("results"))
-		}
-	})
+	t.Run("filters", func(t *testing.T) { checkInventoryFilters(t, site) })
 
 	t.Run("a resource", func(t *testing.T) {
 		dev := site.As(t, "dev1")
@@ -137,4 +117,26 @@ func TestTheInventoryPages(t *testing.T) {
 		portaltest.Contains(t, second, "Ends in 2 months")
 		site.As(t, "dev1").Get(e.page("load-test")).Says("main", "It expires in 3 days", "Ask for more time")
 	})
+}
+
+func checkInventoryFilters(t *testing.T, site *webtest.Site) {
+	for query, want := range map[string]string{
+		"team=search": "search-index", "environment=staging": "alarms monitor", "q=ORD": "orders", "edited=1": "orders", "removed=1": "retired",
+		"template=aws-iam-role&environment=dev": "reader worker", "expires_within=30d": "load-test", "expires_within=7d": "", "status=deleting": "retired", "behind=1": "",
+	} {
+		var listed []string
+		for n := range site.As(t, "admin").Get("/resources?" + query).Is(http.StatusOK).Root.Descendants() {
+			if n.Data == "a" && n.Parent.Data == "th" {
+				listed = append(listed, n.FirstChild.Data)
+			}
+		}
+		if strings.Join(listed, " ") != want {
+			t.Errorf("%s lists %q, want %q", query, listed, want)
+		}
+	}
+	site.As(t, "admin").Get("/resources?expires_within=soon").Is(http.StatusUnprocessableEntity).Says("results", "could not be loaded")
+	site.As(t, "secops2").Get("/resources").Says("damages", "00/broken.record")
+	if page := site.As(t, "dev1").Get("/resources"); page.Has("damages") || strings.Contains(page.Text("results"), "search-index") {
+		t.Errorf("a team sees %s", page.Text("results"))
+	}
 }

@@ -18,25 +18,8 @@ func TestNothingOverlapsAndEachRouteJoinsItsBoxes(t *testing.T) {
 			}
 		}
 		d := Draw(nodes, edges)
-		inside := func(p, box Point) bool {
-			return p.X >= box.X && p.X <= box.X+BoxWidth && p.Y >= box.Y && p.Y <= box.Y+BoxHeight
-		}
-		for n, box := range d.Boxes {
-			if box.Y < 0 || box.X+BoxWidth > d.Width || box.Y+BoxHeight > d.Height {
-				t.Fatalf("%v: node %d is outside the drawing", edges, n)
-			}
-			for m, other := range d.Boxes {
-				if m != n && inside(other, box) {
-					t.Fatalf("%v: nodes %d and %d overlap", edges, n, m)
-				}
-			}
-			for i, route := range d.Routes {
-				for at, p := range route {
-					if ends := (at == 0 && edges[i].From == n) || (at == len(route)-1 && edges[i].To == n); inside(p, box) != ends {
-						t.Fatalf("%v: the route of %v is %v, and node %d is at %v", edges, edges[i], route, n, box)
-					}
-				}
-			}
+		for n := range d.Boxes {
+			checkBox(t, d, edges, n)
 		}
 		for _, e := range edges {
 			if !cycles && d.Boxes[e.From].X >= d.Boxes[e.To].X {
@@ -58,5 +41,29 @@ func TestEdgesThatNeedNotCrossDoNot(t *testing.T) {
 	}
 	if _, drawn := d.Boxes[7]; drawn {
 		t.Error("a node without edges is drawn")
+	}
+}
+
+func inside(p, box Point) bool {
+	return p.X >= box.X && p.X <= box.X+BoxWidth && p.Y >= box.Y && p.Y <= box.Y+BoxHeight
+}
+
+func checkBox(t *testing.T, d Drawing, edges []Edge, n int) {
+	t.Helper()
+	box := d.Boxes[n]
+	if box.Y < 0 || box.X+BoxWidth > d.Width || box.Y+BoxHeight > d.Height {
+		t.Fatalf("%v: node %d is outside the drawing", edges, n)
+	}
+	for m, other := range d.Boxes {
+		if m != n && inside(other, box) {
+			t.Fatalf("%v: nodes %d and %d overlap", edges, n, m)
+		}
+	}
+	for i, route := range d.Routes {
+		for at, p := range route {
+			if ends := (at == 0 && edges[i].From == n) || (at == len(route)-1 && edges[i].To == n); inside(p, box) != ends {
+				t.Fatalf("%v: the route of %v is %v, and node %d is at %v", edges, edges[i], route, n, box)
+			}
+		}
 	}
 }
