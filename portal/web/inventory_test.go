@@ -90,7 +90,7 @@ func TestTheInventoryPages(t *testing.T) {
 		if page := site.As(t, "admin").Get(e.page("orders")).Says("actions", "Only members"); page.Has("edit") || page.Has("delete") {
 			t.Error("an admin is offered changes")
 		}
-		dev.Get(e.page("monitor")).Says("status", "has not reported").Says("exceptions", "<every>")
+		dev.Get(e.page("monitor")).Says("status", "is not ready yet").Says("exceptions", "<every>")
 		dev.Get(e.page("legacy")).Says("manage", "Manage it")
 		dev.Get(e.page("load-test")).Says("lifetime", "data is destroyed")
 		portaltest.Contains(t, dev.Get(e.page("retired")).Says("main", "Its data was kept", "SQS queue retired").Attribute("import", "href"), "action=import")
