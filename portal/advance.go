@@ -76,14 +76,22 @@ func (w *work) run(ctx context.Context, resumed bool) error {
 		return err
 	}
 	switch {
-	case w.mr.State == forge.Merged && w.step.Landed == "" && w.Bypass == "":
+	case w.mr.State == forge.Merged && w.step.Landed == "" && (w.Bypass == "" || !w.state().Finished()):
 		return w.land(ctx, w.mr.Landed)
 	case w.state().Finished():
 		return w.tidy(ctx)
 	case w.mr.State == forge.Closed:
 		return w.stop(ctx, Cancelled, EventCancelled, "Its merge request was closed on the forge.")
 	}
-	if w.tampering() == "" && w.state().underReview() {
+	return w.proceed(ctx)
+}
+
+// proceed takes an unfinished request as far towards its merge as it can go.
+func (w *work) proceed(ctx context.Context) error {
+	if w.awaitsApply() {
+		return w.followApply(ctx)
+	}
+	if w.tampering() == "" && w.state().underWay() {
 		if err := w.publish(ctx); err != nil {
 			return err
 		}
@@ -91,10 +99,17 @@ func (w *work) run(ctx context.Context, resumed bool) error {
 	if err := w.show(ctx); err != nil {
 		return err
 	}
-	if tampering := w.tampering(); tampering != "" {
-		return &waitError{reason: tampering, blocked: true}
+	if err := w.followPlan(ctx); err != nil {
+		return err
 	}
-	if !w.state().underReview() {
+	switch tampering := w.tampering(); {
+	case tampering != "" && w.state() == Applying:
+		return w.stop(ctx, Failed, EventFailed, tampering)
+	case tampering != "":
+		return &waitError{reason: tampering, blocked: true}
+	case w.state() == Applying:
+		return w.merge(ctx)
+	case !w.state().underReview():
 		return nil
 	}
 	if err := w.checkReferences(w.portal.db.Read(ctx)); err != nil || w.state() != Approved {
@@ -119,7 +134,7 @@ func (w *work) conclude(ctx context.Context, err error) error {
 		}
 		return river.JobSnooze(wait.after)
 	}
-	if state, kind, cause := w.verdictOn(err); cause != "" && w.state().underReview() {
+	if state, kind, cause := w.verdictOn(err); cause != "" && w.state().underWay() {
 		return w.stop(ctx, state, kind, cause)
 	}
 	w.portal.log.Error("a request's job failed, and will be repeated", "request", w.ID, "error", err)
@@ -200,7 +215,7 @@ func (w *work) stop(ctx context.Context, state State, kind EventKind, cause stri
 
 func (w *work) setObstacle(ctx context.Context, reason string, blocked bool) error {
 	reason = printable(reason)
-	if !w.state().underReview() || (w.Obstacle == reason && w.Blocked == blocked) {
+	if !w.state().underWay() || (w.Obstacle == reason && w.Blocked == blocked) {
 		return nil
 	}
 	return w.update(ctx, func(t *transition) error {
@@ -213,7 +228,11 @@ func (w *work) setObstacle(ctx context.Context, reason string, blocked bool) err
 }
 
 func (w *work) ref() forge.Ref {
-	return forge.Ref{Request: w.ID, Number: w.step.MRNumber, Branch: w.step.Branch, Since: gitwriter.SHA(w.step.Since), Head: gitwriter.SHA(w.step.Head)}
+	ref := forge.Ref{Request: w.ID, Number: w.step.MRNumber, Branch: w.step.Branch, Since: gitwriter.SHA(w.step.Since), Head: gitwriter.SHA(w.step.Head)}
+	if i := slices.Index(w.step.Pushes, w.step.Head); i > 0 {
+		ref.Earlier = gitwriter.SHA(w.step.Pushes[i-1])
+	}
+	return ref
 }
 
 // observe reads the merge request, if there can be one.
@@ -226,7 +245,7 @@ func (w *work) observe(ctx context.Context) (err error) {
 		return err
 	}
 	// A merge that was sent before a crash may still be on its way, for a while.
-	abandoned := w.mr.State == forge.Open && w.merging() && w.portal.now().Sub(*w.step.ClearedAt) > 30*time.Second
+	abandoned := w.mr.State == forge.Open && w.merging() && w.state() != Applying && w.portal.now().Sub(*w.step.ClearedAt) > 30*time.Second
 	seen := sightingOf(w.mr).String()
 	if w.mr.State != forge.Open || (seen == w.step.Seen && !abandoned) {
 		return nil

@@ -56,6 +56,7 @@ func (p *Portal) assess(ctx context.Context, s subject, authors []Person, reason
 func (p *Portal) judge(ctx context.Context, a *assessment, proposed *proposal.Proposal, authors []Person, self string) (err error) {
 	input := proposed.Input
 	input.Authors, input.Reason = policyAuthors(authors), a.reason
+	input.AwaitsPlan = p.isPlanned(proposed, 1)
 	reader := p.db.Read(ctx)
 	if a.evaluation, err = p.evaluate(ctx, reader, a.rules.policy, input, proposed); err != nil {
 		return err

@@ -170,8 +170,9 @@ func resourceID(proposed *proposal.Proposal) string {
 
 // adopt makes an evaluation the request's decision, and keeps it as evidence.
 func (t *transition) adopt(e evaluation, occasion string) error {
-	switch {
-	case t.Mandate != "" && len(e.decision.Deny) == 0:
+	t.AwaitsPlan = e.input.AwaitsPlan
+	switch doubted := t.doubt(&e.decision, e.input.Plan); {
+	case t.Mandate != "" && len(e.decision.Deny) == 0 && !doubted:
 		e.decision.Approvals, e.decision.Automatic = []policy.Requirement{}, t.Mandate
 	case t.bySystem():
 		e.decision = e.decision.Require(needs(policy.SecOps, "Countersign cannot do this on the original approval."))
@@ -192,6 +193,9 @@ func (t *transition) decideAgain(occasion string) error {
 	var input policy.Input
 	if err := decode(last[0].Input, &input); err != nil {
 		return err
+	}
+	if input.Plan, input.AwaitsPlan = nil, t.plan == nil && t.portal.isPlanned(t.proposal, t.Step); t.plan != nil {
+		input.Plan = new(policy.Plan(t.plan.Total()))
 	}
 	e, err := t.portal.evaluate(t.ctx, t.tx.Reader, t.portal.rules.Load().policy, input, t.proposal)
 	if err != nil {

@@ -60,11 +60,13 @@ func (w *work) status() forge.Status {
 		status.Description = "Changed outside Countersign"
 	case w.state() == Merged:
 		status.State, status.Description = forge.StatusSuccess, "Merged"
-	case w.state() == Approved && w.isPublished():
+	case w.state().isApproved() && w.isPublished():
 		status.State, status.Description = forge.StatusSuccess, "Approved"
+	case w.state() == Failed && w.exchange.Touched:
+		status.Description = "The apply failed"
 	case len(w.decision.Deny) > 0:
 		status.Description = "Denied by policy"
-	case w.state() == Open || w.state() == Approved:
+	case w.state() == Open || w.state().isApproved():
 		status.State, status.Description = forge.StatusPending, "Waiting for approval"
 	default:
 		status.Description = "Not approved: " + w.state().words()
@@ -77,6 +79,9 @@ func (w *work) text() forge.Text {
 	page := w.portal.pageURL(w.ID)
 	var b strings.Builder
 	fmt.Fprintf(&b, "**%s.** Review it [in Countersign](%s), which merges it once it is approved. Approvals given here do not count.\n", w.status().Description, page)
+	if w.isPlanned() {
+		b.WriteString("\nCountersign tells Atlantis when to apply it. Do not do that yourself.\n")
+	}
 	section := func(heading string, lines ...string) {
 		if len(lines) > 0 {
 			fmt.Fprintf(&b, "\n### %s\n\n%s", heading, fence(strings.Join(lines, "\n")))
@@ -108,6 +113,9 @@ func (d *docket) policyLines() []string {
 }
 
 func (d *docket) approvalLines() []string {
+	if d.AwaitsPlan {
+		return []string{"Decided once there is a plan."}
+	}
 	if d.decision.Automatic != "" {
 		return []string{"Automatic, by the rule " + d.decision.Automatic}
 	}

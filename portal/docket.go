@@ -23,6 +23,9 @@ type docket struct {
 	reason   string
 	proposal *proposal.Proposal
 	step     store.Step
+	// plan is the one that policy judged and approvals cover, without its text. It is nil if there is none.
+	plan     *Plan
+	exchange exchange
 	// reviews are those that still count, oldest first.
 	reviews []standingReview
 }
@@ -56,6 +59,7 @@ func loadDocket(r store.Reader, id string) (*docket, error) {
 	}
 	d := &docket{Request: row, reason: revision.Reason, step: steps[row.Step-1]}
 	errs := []error{decode(row.Authors, &d.authors), decode(row.Claimant, &d.claimant), decode(row.Decision, &d.decision), decode(revision.Proposal, &d.proposal)}
+	errs = append(errs, decode(row.Plan, &d.plan), decode(d.step.Exchange, &d.exchange))
 	for _, stored := range reviews {
 		review := Review{Verdict: Verdict(stored.Verdict), Digest: stored.Digest, Comment: stored.Comment, At: stored.CreatedAt}
 		errs = append(errs, decode(stored.Reviewer, &review.Reviewer))

@@ -43,6 +43,9 @@ const (
 	EventFailed           EventKind = "failed"
 	EventRetried          EventKind = "retried"
 	EventCleared          EventKind = "cleared"
+	EventPlanned          EventKind = "planned"
+	EventApplying         EventKind = "applying"
+	EventApplied          EventKind = "applied"
 	EventClaimed          EventKind = "claimed"
 	EventReleased         EventKind = "released"
 	EventStepMerged       EventKind = "step_merged"
@@ -91,6 +94,9 @@ var eventTexts = map[EventKind]string{
 	EventBlocked:          "blocked the merge",
 	EventFailed:           "could not go on",
 	EventRetried:          "retried",
+	EventPlanned:          "read Atlantis's plan",
+	EventApplying:         "told Atlantis to apply",
+	EventApplied:          "heard that Atlantis has applied it",
 	EventClaimed:          "took the review",
 	EventReleased:         "gave the review back",
 	EventStepMerged:       "merged a step",

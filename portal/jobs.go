@@ -80,7 +80,7 @@ func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 
 func (p *Portal) enqueue(ctx context.Context, tx store.Tx, d *docket) error {
 	queue := queuePublish
-	if d.state() == Approved {
+	if d.state().isApproved() {
 		queue = queueMerge
 	}
 	_, err := p.jobs.InsertTx(ctx, tx.SQL(), advanceJob{Request: d.ID, Version: d.Version}, &river.InsertOpts{Queue: queue})

@@ -38,8 +38,11 @@ func (w *work) tryMerge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	message, err := w.clear(ctx)
-	if err != nil {
+	if w.isPlanned() && !w.exchange.Settled {
+		return w.orderApply(ctx)
+	}
+	var message string
+	if err := w.update(ctx, func(t *transition) (err error) { message, err = t.clear(); return err }); err != nil {
 		return err
 	}
 	landed, err := w.repo.Forge.Merge(ctx, w.ref(), forge.Order{Base: base, Step: w.change(), Message: message, When: w.portal.now()})
@@ -193,23 +196,26 @@ func (w *work) waitForForge(reason string, blocked bool) error {
 
 // clear is the last check. In one transaction it runs policy again and, if the request is still
 // approved, holds its names and its share of the quota until the index has the commit.
-func (w *work) clear(ctx context.Context) (message string, err error) {
-	err = w.update(ctx, func(t *transition) error {
+// What is applying has passed it, and must merge for git to tell the truth.
+func (t *transition) clear() (message string, err error) {
+	if t.state() != Applying {
 		if err := t.checkSurroundings(); err != nil {
-			return err
+			return "", err
 		}
 		if err := t.decideAgain("merge"); err != nil {
-			return err
+			return "", err
 		}
 		if err := t.settle(); err != nil || t.state() != Approved || t.woken {
-			return err
+			return "", err
 		}
-		t.step.State, t.step.ClearedAt, t.Obstacle, t.Blocked = store.StepMerging, &t.now, "", false
-		head, err := t.recordEvent(system, store.Event{Kind: string(EventCleared), CommitSHA: t.step.Head})
-		message = t.mergeMessage(audit.Cite(head))
-		return err
-	})
-	return message, err
+	}
+	t.step.State, t.step.ClearedAt, t.Obstacle, t.Blocked = store.StepMerging, &t.now, "", false
+	cleared := store.Event{Kind: string(EventCleared), CommitSHA: t.step.Head}
+	if t.plan != nil {
+		cleared.Note = "The plan: " + t.plan.String() + "."
+	}
+	head, err := t.recordEvent(system, cleared)
+	return t.mergeMessage(audit.Cite(head)), err
 }
 
 // land finishes a request whose merge request has merged, by whoever's hand.
@@ -238,7 +244,7 @@ func (w *work) land(ctx context.Context, commit gitwriter.SHA) error {
 	switch {
 	case err != nil && !differs:
 		return err
-	case w.state() != Approved:
+	case !w.state().isApproved():
 		bypass = "It was merged outside Countersign, without approval."
 	case differs:
 		bypass = printable("What landed is not what was approved: " + mismatch.Reason + ".")
@@ -252,6 +258,9 @@ func (t *transition) landed(commit gitwriter.SHA, bypass string) error {
 		note = "Someone merged the approved change before Countersign did."
 	}
 	t.step.Landed, t.ActiveAt = string(commit), t.now
+	if err := t.noteApply(); err != nil {
+		return err
+	}
 	if t.Step < len(t.proposal.Change.Steps) {
 		return t.stepLanded(commit, note, bypass)
 	}

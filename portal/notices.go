@@ -132,7 +132,7 @@ func (p *Portal) awaited(d *docket) []string {
 	switch {
 	case p.awaitsConfirmer(d):
 		return d.confirmers()
-	case d.state() != Open || len(d.decision.Deny) > 0:
+	case d.state() != Open || d.AwaitsPlan || len(d.decision.Deny) > 0:
 		return nil
 	}
 	return d.tally().awaited()
@@ -158,16 +158,15 @@ func (t *transition) announce() error {
 		return t.tellAuthors(NoticeBlocked, "Blocked")
 	case entered && t.state() == Open && len(t.decision.Deny) > 0:
 		return t.tellAuthors(NoticeBlocked, "Denied by policy")
-	case entered && t.state() != Open && t.state() != Approved:
+	case entered && t.state() != Open && !t.state().isApproved():
 		return t.tellAuthors(NoticeKind(t.State), capitalised(t.state().words()))
 	}
 	return nil
 }
 
 func (t *transition) notice(kind NoticeKind, heading string) Notice {
-	row := RequestRow{State: t.state(), Team: t.Team, Policy: t.decision, Seats: t.tally().seats}
 	return Notice{
-		Kind: kind, Subject: heading + ": " + t.Title + " in " + t.Environment, Text: standing(row, t.Cause, t.Obstacle),
+		Kind: kind, Subject: heading + ": " + t.Title + " in " + t.Environment, Text: standing(t.outline(), t.Cause, t.Obstacle),
 		URL: t.portal.pageURL(t.ID), Request: t.ID, Resource: t.ResourceID, Team: t.Team, Environment: t.Environment,
 	}
 }

@@ -46,6 +46,9 @@ func (d *docket) mayChange() error {
 	if d.state().Finished() {
 		return refuse(Conflict, "This request is already %s, and cannot change.", d.State)
 	}
+	if d.state() == Applying {
+		return refuse(Conflict, "This request is being applied, and cannot change now.")
+	}
 	if d.merging() {
 		return refuse(Conflict, "This request is being merged, and cannot change now.")
 	}
@@ -59,7 +62,7 @@ func (d *docket) mayRetry(a Actor) error {
 	if err := d.mayChange(); err != nil {
 		return err
 	}
-	if d.state() != Failed && (!d.state().underReview() || (!d.Blocked && len(d.decision.Deny) == 0)) {
+	if d.state() != Failed && (!d.state().underReview() || (!d.Blocked && !d.exchange.Locked && len(d.decision.Deny) == 0)) {
 		return refuse(Conflict, "This request has not failed and is not blocked, so there is nothing to retry.")
 	}
 	return nil
@@ -114,12 +117,14 @@ func (d *docket) mayApprove(a Actor) error {
 		return refuse(Conflict, "It cannot be approved while it is %s. %s", d.State, d.Cause)
 	case len(d.decision.Deny) > 0:
 		return refuse(Conflict, "Policy denies this request, so it cannot be approved. %s", d.decision.Deny[0].Message)
+	case d.AwaitsPlan:
+		return refuse(Conflict, "It cannot be approved before Atlantis has planned it, as an approval covers the plan.")
 	case slices.ContainsFunc(tally.approvers(), a.is):
 		return errAlreadyApproved
 	case tally.complete():
 		return refuse(Conflict, "It already has every approval that it needs.")
 	case !tally.needs(a.Person):
-		return refuse(Conflict, "Your approval is not needed now. %s", openStanding(d.Team, d.decision, tally.seats))
+		return refuse(Conflict, "Your approval is not needed now. %s", d.openStanding())
 	}
 	return nil
 }

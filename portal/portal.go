@@ -69,6 +69,9 @@ func New(options Options) (*Portal, error) {
 	}
 	p.SetRules(options.Catalog, options.Policy)
 	for _, configured := range options.Repositories {
+		if err := configured.check(); err != nil {
+			return nil, err
+		}
 		p.repositories = append(p.repositories, p.newRepository(configured))
 	}
 	var err error

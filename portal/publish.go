@@ -56,7 +56,15 @@ func (w *work) push(ctx context.Context, base gitwriter.SHA) error {
 	if err != nil {
 		return err
 	}
+	mark, err := w.markPush(ctx)
+	if err != nil {
+		return err
+	}
 	err = w.update(ctx, func(t *transition) error {
+		if w.isPlanned() && t.step.Head != string(commit) {
+			t.exchange.awaitPlan(mark, t.now)
+			t.exchange.Asks, t.exchange.Order = 0, nil
+		}
 		t.step.Since = cmp.Or(t.step.Since, string(base))
 		t.step.Head, t.step.HeadDigest, t.step.Pushes = string(commit), t.Digest, append(t.step.Pushes, string(commit))
 		return nil
@@ -108,6 +116,9 @@ func (w *work) show(ctx context.Context) error {
 
 // tidy closes the merge request of a finished request and removes the portal's branch.
 func (w *work) tidy(ctx context.Context) error {
+	if err := w.lastListen(ctx); err != nil {
+		return err
+	}
 	if w.mr.State == forge.Open {
 		if err := w.show(ctx); err != nil {
 			return err
@@ -123,7 +134,7 @@ func (w *work) tidy(ctx context.Context) error {
 	}
 	return w.update(ctx, func(t *transition) error {
 		t.step.State = store.StepDone
-		return nil
+		return t.wakeLocked()
 	})
 }
 

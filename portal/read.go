@@ -42,6 +42,9 @@ func (p *Portal) request(r store.Reader, a Actor, d *docket) (*Request, error) {
 	if request.Progress, err = p.requestProgress(r, d); err != nil {
 		return nil, err
 	}
+	if request.Plan, err = d.shownPlan(r); err != nil {
+		return nil, err
+	}
 	if request.RequestRow, err = p.row(d.Request, d.step); err != nil || d.state().Finished() {
 		return request, err
 	}
@@ -57,7 +60,7 @@ func (p *Portal) row(stored store.Request, step store.Step) (RequestRow, error) 
 		ID: stored.ID, Action: Action(stored.Action), State: State(stored.State), Template: stored.Template, Name: stored.Name,
 		Team: stored.Team, Environment: stored.Environment, Resource: stored.ResourceID, Title: stored.Title,
 		Step: stored.Step, Risk: Risks[stored.Risk], Campaign: stored.CampaignID,
-		Revision: stored.Revision, Digest: stored.Digest, Blocked: stored.Blocked, Bypass: stored.Bypass,
+		Revision: stored.Revision, Digest: stored.Digest, Blocked: stored.Blocked, Bypass: stored.Bypass, AwaitsPlan: stored.AwaitsPlan && !State(stored.State).Finished(),
 		Landed: gitwriter.SHA(step.Landed), CreatedAt: stored.CreatedAt.UTC(), UpdatedAt: stored.ActiveAt.UTC(),
 	}
 	var authors []Person
@@ -67,6 +70,10 @@ func (p *Portal) row(stored store.Request, step store.Step) (RequestRow, error) 
 	}
 	if row.Requester = authors[0]; row.State != Merged {
 		row.Landed = ""
+	}
+	if row.AwaitsPlan {
+		// No rule has approved it yet.
+		row.Policy.Automatic = ""
 	}
 	row.Standing = standing(row, stored.Cause, stored.Obstacle)
 	if step.MRURL != "" {

@@ -2,6 +2,7 @@ package portal
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"sync/atomic"
@@ -11,6 +12,7 @@ import (
 
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge"
+	"countersign/portal/atlantis"
 	"countersign/portal/inventory"
 )
 
@@ -24,12 +26,30 @@ type Repository struct {
 	Templates    []string
 	Teams        []string
 	Environments []string
+	// Path is its name on the forge, such as acme/infra, by which the gate knows it.
+	Path string
+	// Terraform projects are applied by Atlantis before the merge, or by the CI job ApplyJob after it.
+	// With neither, an approver confirms each step.
+	Atlantis *atlantis.Server
+	ApplyJob string
+}
+
+func (r Repository) check() error {
+	switch _, converses := r.Forge.(forge.Conversation); {
+	case r.Atlantis != nil && r.ApplyJob != "":
+		return fmt.Errorf("the repository %s has both Atlantis and a job that applies: keep one", r.Name)
+	case !converses && (r.Atlantis != nil || r.ApplyJob != ""):
+		return fmt.Errorf("the repository %s needs a forge with an API to hear from Atlantis or a job", r.Name)
+	}
+	return nil
 }
 
 type repository struct {
 	Repository
-	index   *inventory.Index
-	glances singleflight.Group
+	// conversation is nil for plain git.
+	conversation forge.Conversation
+	index        *inventory.Index
+	glances      singleflight.Group
 	// nudged asks for a poll ahead of time.
 	nudged chan struct{}
 	swept  atomic.Bool
@@ -37,6 +57,7 @@ type repository struct {
 
 func (p *Portal) newRepository(configured Repository) *repository {
 	repo := &repository{Repository: configured, nudged: make(chan struct{}, 1)}
+	repo.conversation, _ = configured.Forge.(forge.Conversation)
 	repo.index = &inventory.Index{
 		DB: p.db, Repository: repo.Name, Git: repo.Git, Log: p.log, Watched: p.options.Watched, Observer: targetWatcher{portal: p, repo: repo},
 	}

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +19,13 @@ func (p *Portal) changeAs(ctx context.Context, a Actor, id string, apply func(*t
 	return p.Request(ctx, a, id)
 }
 
-// Review records a verdict on the digest that the reviewer saw. It replaces their earlier one.
+// Review is ReviewPlanned for a reviewer who saw no plan.
 func (p *Portal) Review(ctx context.Context, a Actor, id string, verdict Verdict, digest, comment string) (*Request, error) {
+	return p.ReviewPlanned(ctx, a, id, verdict, digest, "", comment)
+}
+
+// ReviewPlanned records a verdict on the digest and the plan's fingerprint that the reviewer saw. It replaces their earlier one.
+func (p *Portal) ReviewPlanned(ctx context.Context, a Actor, id string, verdict Verdict, digest, plan, comment string) (*Request, error) {
 	kind, known := map[Verdict]EventKind{Approve: EventApproved, Reject: EventRejected, RequestChanges: EventChangesRequested}[verdict]
 	if !known {
 		return nil, invalid("decision", `The decision must be "approve", "reject" or "request_changes".`)
@@ -28,7 +34,7 @@ func (p *Portal) Review(ctx context.Context, a Actor, id string, verdict Verdict
 		return nil, err
 	}
 	return p.changeAs(ctx, a, id, func(t *transition) error {
-		err := t.checkReview(a, verdict, digest)
+		err := t.checkReview(a, verdict, digest, plan)
 		if errors.Is(err, errAlreadyApproved) {
 			return t.repeatApproval(a, comment)
 		} else if err != nil {
@@ -50,7 +56,7 @@ func (p *Portal) Review(ctx context.Context, a Actor, id string, verdict Verdict
 	})
 }
 
-func (t *transition) checkReview(a Actor, verdict Verdict, digest string) error {
+func (t *transition) checkReview(a Actor, verdict Verdict, digest, plan string) error {
 	if err := t.mayObject(a); err != nil {
 		if t.maySee(t.tx.Reader, a) != nil {
 			return errNotApprover()
@@ -70,7 +76,7 @@ func (t *transition) checkReview(a Actor, verdict Verdict, digest string) error 
 	if err := t.mayApprove(a); err != nil {
 		return err
 	}
-	return checkMembership(a, t.now)
+	return cmp.Or(t.checkPlanSeen(plan), checkMembership(a, t.now))
 }
 
 func checkMembership(a Actor, now time.Time) error {
@@ -167,6 +173,7 @@ func (p *Portal) Retry(ctx context.Context, a Actor, id string) (*Request, error
 			t.enter(Open, "")
 		}
 		t.Obstacle, t.Blocked, t.woken = "", false, true
+		t.exchange.Stale = t.exchange.Planning != nil && t.step.Landed == ""
 		if err := t.act(a, EventRetried, note); err != nil {
 			return err
 		}

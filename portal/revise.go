@@ -113,6 +113,9 @@ func (p *Portal) Revise(ctx context.Context, a Actor, id string, m Amendment) (*
 		if err := t.takeRevision(assessed, "revise"); err != nil {
 			return err
 		}
+		if err := t.carryPlanOver(before.Digest); err != nil {
+			return err
+		}
 		superseded := func(r standingReview) bool {
 			return r.Digest != t.Digest || r.Verdict != Approve || t.isAuthor(r.Reviewer)
 		}

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-
-	"countersign/policy"
 )
 
 // standing says why a request is where it is, and who can act.
@@ -14,7 +12,11 @@ func standing(row RequestRow, cause, obstacle string) string {
 	var sentence string
 	switch row.State {
 	case Open:
-		sentence = openStanding(row.Team, row.Policy, row.Seats)
+		sentence = openStanding(row)
+	case Applying:
+		if sentence = "Approved, and being applied."; obstacle == "" {
+			sentence = "Approved. Atlantis applies it, and then Countersign merges it."
+		}
 	case Approved:
 		if sentence = "Approved."; obstacle == "" {
 			sentence = "Approved. Countersign is merging it."
@@ -29,12 +31,22 @@ func standing(row RequestRow, cause, obstacle string) string {
 	return strings.TrimSpace(sentence + " " + obstacle)
 }
 
-func openStanding(team string, decision policy.Decision, seats []Seats) string {
-	if len(decision.Deny) > 0 {
-		return fmt.Sprintf("Policy now denies it: %s Team %s can revise it, or retry once that has changed.", decision.Deny[0].Message, team)
+// outline is what standing needs to know of a request.
+func (d *docket) outline() RequestRow {
+	return RequestRow{State: d.state(), Team: d.Team, Policy: d.decision, Seats: d.tally().seats, AwaitsPlan: d.AwaitsPlan}
+}
+
+func (d *docket) openStanding() string { return openStanding(d.outline()) }
+
+func openStanding(row RequestRow) string {
+	if len(row.Policy.Deny) > 0 {
+		return fmt.Sprintf("Policy now denies it: %s Team %s can revise it, or retry once that has changed.", row.Policy.Deny[0].Message, row.Team)
+	}
+	if row.AwaitsPlan {
+		return "Waiting for its plan, which comes before review."
 	}
 	var now, later []string
-	for _, s := range seats {
+	for _, s := range row.Seats {
 		if s.Missing() == 0 {
 			continue
 		}

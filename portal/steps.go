@@ -22,6 +22,9 @@ func newStep(request string, number int) store.Step {
 
 // stepLanded records a step that is not the last.
 func (t *transition) stepLanded(commit gitwriter.SHA, note, bypass string) error {
+	if t.state() == Applying {
+		t.enter(Approved, "")
+	}
 	t.release()
 	t.step.TurnAt, t.woken = nil, true
 	if bypass != "" {
@@ -30,12 +33,20 @@ func (t *transition) stepLanded(commit gitwriter.SHA, note, bypass string) error
 	}
 	t.Obstacle, t.Blocked = t.portal.awaitedStep(t.docket), false
 	_, err := t.recordEvent(system, store.Event{Kind: string(EventStepMerged), CommitSHA: string(commit), Note: note})
-	return err
+	if err != nil || !t.exchange.Settled {
+		return err
+	}
+	return t.confirm(system, "Atlantis has applied it.")
 }
 
 func (p *Portal) awaitedStep(d *docket) string {
 	merged := fmt.Sprintf("Step %d of %d has merged.", d.Step, len(d.proposal.Change.Steps))
-	if p.isWatched(d) {
+	switch job := p.applyJob(d); {
+	case d.exchange.JobFailure != "":
+		return merged + " " + d.exchange.JobFailure + " The next starts once that job passes, or an approver confirms that the step has been applied."
+	case job != "":
+		return merged + " The next starts once the job " + job + " has applied it."
+	case p.isWatched(d):
 		return merged + " The next starts once the cluster has applied it."
 	}
 	return merged + " The next starts once an approver confirms that it has been applied."
@@ -52,11 +63,15 @@ func (w *work) betweenSteps(ctx context.Context) error {
 		return w.awaitCluster(ctx)
 	}
 	if !w.step.Confirmed {
-		return &waitError{reason: w.portal.awaitedStep(w.docket)}
+		return &waitError{reason: w.portal.awaitedStep(w.docket), blocked: w.exchange.JobFailure != ""}
 	}
 	return w.update(ctx, func(t *transition) error {
 		t.Step++
-		t.step, t.Obstacle, t.woken = newStep(t.ID, t.Step), "", true
+		t.step, t.exchange, t.Obstacle, t.Blocked, t.woken = newStep(t.ID, t.Step), exchange{}, "", false, true
+		if t.portal.isPlanned(t.proposal, t.Step) {
+			t.plan = nil
+			return t.reviewAgain("plan")
+		}
 		return nil
 	})
 }
@@ -70,7 +85,9 @@ func (d *docket) awaitsConfirmation() bool {
 	return d.state() == Approved && d.step.Landed != "" && !d.step.Confirmed
 }
 
-func (p *Portal) awaitsConfirmer(d *docket) bool { return d.awaitsConfirmation() && !p.isWatched(d) }
+func (p *Portal) awaitsConfirmer(d *docket) bool {
+	return d.awaitsConfirmation() && (d.exchange.JobFailure != "" || (!p.isWatched(d) && p.applyJob(d) == ""))
+}
 
 func (d *docket) confirmers() []string {
 	return slices.Compact(slices.Sorted(slices.Values(append(d.requiredGroups(), policy.SecOps))))

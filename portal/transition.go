@@ -87,7 +87,7 @@ func (t *transition) enter(state State, cause string) {
 		t.woken = true
 	}
 	t.State, t.Cause = string(state), cause
-	if state != Approved {
+	if !state.isApproved() {
 		t.step.TurnAt = nil
 		t.release()
 	}
@@ -99,9 +99,9 @@ func (t *transition) enter(state State, cause string) {
 	}
 }
 
-// release gives up the hold that clearing took for a merge.
+// release gives up the hold that clearing took for a merge. What is applying keeps it.
 func (t *transition) release() {
-	if t.merging() {
+	if t.merging() && t.state() != Applying {
 		t.step.State, t.step.ClearedAt = store.StepActive, nil
 	}
 }
@@ -133,7 +133,7 @@ func (t *transition) settle() error {
 	switch {
 	case objected:
 		t.enter(ChangesRequested, objection.Reviewer.Name+" asked for changes.")
-	case len(t.decision.Deny) > 0 || (!seated && t.decision.Automatic == ""):
+	case len(t.decision.Deny) > 0 || t.AwaitsPlan || (!seated && t.decision.Automatic == ""):
 		t.enter(Open, "")
 	default:
 		t.enter(Approved, "")
@@ -147,7 +147,7 @@ func (t *transition) settle() error {
 	case was != Approved && t.state() == Approved:
 		return t.record(system, EventFullyApproved, "")
 	case was == Approved && t.state() == Open:
-		return t.record(system, EventReopened, openStanding(t.Team, t.decision, t.tally().seats))
+		return t.record(system, EventReopened, t.openStanding())
 	}
 	return nil
 }
@@ -172,7 +172,7 @@ func (t *transition) save() error {
 	}
 	tally := t.tally()
 	t.Authors, t.Decision, t.Seats, t.DueAt = encode(t.authors), encode(t.decision), encode(tally.seats), t.due()
-	t.Claimant = encode(t.claimant)
+	t.Claimant, t.Plan, t.step.Exchange = encode(t.claimant), encode(t.plan), encode(t.exchange)
 	if t.woken {
 		t.Version++
 		if err := t.portal.enqueue(t.ctx, t.tx, t.docket); err != nil {
@@ -195,7 +195,7 @@ func (t *transition) save() error {
 
 // finish frees the request's names, and wakes what was waiting for it.
 func (t *transition) finish() error {
-	if err := cmp.Or(t.tx.SetClaims(t.ID, nil), t.tx.SetLinks(t.ID, nil, nil), t.ringUnprotected()); err != nil {
+	if err := cmp.Or(t.tx.SetClaims(t.ID, nil), t.tx.SetLinks(t.ID, nil, nil), t.ringUnprotected(), t.reportAbandonedApply()); err != nil {
 		return err
 	}
 	waiting, err := t.tx.LinksTo([]string{inventory.ResourceKey(t.Environment, catalog.Reference{Template: t.Template, Name: t.Name})}, nil)

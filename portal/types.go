@@ -26,6 +26,7 @@ type State string
 const (
 	Open             State = "open"
 	Approved         State = "approved"
+	Applying         State = "applying"
 	Merged           State = "merged"
 	ChangesRequested State = "changes_requested"
 	Outdated         State = "outdated"
@@ -35,7 +36,7 @@ const (
 )
 
 // States lists every state, unfinished ones first.
-var States = []State{Open, ChangesRequested, Approved, Outdated, Failed, Merged, Rejected, Cancelled}
+var States = []State{Open, ChangesRequested, Approved, Applying, Outdated, Failed, Merged, Rejected, Cancelled}
 
 // Finished reports whether nothing more can be done with the request.
 func (s State) Finished() bool { return s == Merged || s == Rejected || s == Cancelled }
@@ -44,6 +45,11 @@ func (s State) words() string { return strings.ReplaceAll(string(s), "_", " ") }
 
 // underReview reports whether the reviews and the policy decide the state.
 func (s State) underReview() bool { return s == Open || s == Approved || s == ChangesRequested }
+
+// underWay reports whether the request is on its way to a merge.
+func (s State) underWay() bool { return s.underReview() || s == Applying }
+
+func (s State) isApproved() bool { return s == Approved || s == Applying }
 
 // Terms are what a requester chooses beside the answers.
 type Terms = proposal.Terms
@@ -161,7 +167,9 @@ type RequestRow struct {
 	Standing string
 	// Blocked says that it goes no further until a person acts on Standing.
 	Blocked bool
-	// Bypass says how the change reached the repository other than as approved.
+	// AwaitsPlan says that review starts once Atlantis has planned.
+	AwaitsPlan bool
+	// Bypass says how the change reached the repository or the cloud other than as approved.
 	Bypass string
 	// MergeRequest is nil until the branch is pushed.
 	MergeRequest *MergeRequest
@@ -179,6 +187,8 @@ type Request struct {
 	Reason     string
 	Terms      Terms
 	Effects
+	// Plan is nil unless Atlantis has planned the change.
+	Plan *Plan
 	// Needs are the open requests that it refers to, and NeededBy those that refer to it.
 	Needs, NeededBy []RequestRow
 	// Progress is nil unless it has merged, and its resource has Kubernetes objects.

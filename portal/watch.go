@@ -41,8 +41,15 @@ func (p *Portal) poll(ctx context.Context, repo *repository) error {
 		repo.swept.Store(true)
 	}
 	steps, err := p.db.Read(ctx).PublishedSteps(repo.Name)
-	if err != nil || len(steps) == 0 {
+	if err != nil {
 		return err
+	}
+	return errors.Join(p.noticeChanges(ctx, repo, steps), p.noticeAtlantis(ctx, repo, steps), p.followJobs(ctx, repo))
+}
+
+func (p *Portal) noticeChanges(ctx context.Context, repo *repository, steps []store.Step) error {
+	if len(steps) == 0 {
+		return nil
 	}
 	open, err := repo.Forge.ListOpen(ctx, BranchPrefix)
 	if err != nil {
@@ -82,6 +89,11 @@ func (p *Portal) applyDeadlines(ctx context.Context) error {
 			}
 			if t.now.Before(t.ActiveAt.Add(idleLimit)) {
 				return cmp.Or(t.settle(), t.remind())
+			}
+			if t.exchange.Touched && t.step.Landed == "" {
+				// It holds the names of what may be in the cloud, so only a person ends it.
+				t.ActiveAt = t.now
+				return t.reportAbandonedApply()
 			}
 			return t.stop(Cancelled, EventCancelled, "It was closed after thirty days without activity.")
 		})
@@ -132,7 +144,7 @@ func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests
 		if err != nil {
 			return "", err
 		}
-		if d.state() != Approved || d.step.Landed != "" {
+		if !d.state().isApproved() || d.step.Landed != "" {
 			continue
 		}
 		err = w.repo.Git.Verify(commit.SHA, d.change())

@@ -180,9 +180,9 @@ func (d dossier) stepLook(number int) look {
 		return look{"Merged, not yet confirmed", "warn", "clock"}
 	case r.State.Finished():
 		return look{"Not merged", "quiet", "ban"}
-	case r.State == portal.Approved && number == r.Step:
+	case (r.State == portal.Approved || r.State == portal.Applying) && number == r.Step:
 		return look{"Merging", "warn", "clock"}
-	case r.State == portal.Approved:
+	case r.State == portal.Approved || r.State == portal.Applying:
 		return look{"Not started", "quiet", "circle"}
 	}
 	return look{}

@@ -111,6 +111,7 @@ var stateLooks = map[portal.State]look{
 	portal.Open:             {"In review", "warn", "clock"},
 	portal.ChangesRequested: {"Changes requested", "warn", "pencil"},
 	portal.Approved:         {"Approved", "good", "check-circle"},
+	portal.Applying:         {"Applying", "info", "refresh"},
 	portal.Outdated:         {"Outdated", "warn", "alert"},
 	portal.Failed:           {"Failed", "bad", "alert"},
 	portal.Merged:           {"Merged", "good", "merge"},

@@ -74,6 +74,7 @@ func printRequest(p *printer, server client.Server, r api.Request) {
 	printProse(p, "Summary", r.Summary)
 	printProse(p, "Reason", r.Reason)
 	printChange(p, r.Effects)
+	printPlan(p, r.Plan)
 	printOutputs(p, r.Outputs)
 	p.heading("Timeline")
 	for _, event := range r.Timeline {
@@ -86,6 +87,9 @@ func printRequest(p *printer, server client.Server, r api.Request) {
 	printApprovals(p, r.Policy, r.Seats)
 	p.blank()
 	p.line("Revision %d has the digest %s", r.Revision, r.Digest)
+	if r.Plan != nil {
+		p.line("Its plan has the fingerprint %s", r.Plan.Fingerprint)
+	}
 }
 
 func printPreview(p *printer, preview api.Preview) {

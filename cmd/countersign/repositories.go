@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"countersign/gitwriter/forge/gitlab"
 	"countersign/gitwriter/forge/plaingit"
 	"countersign/portal"
+	"countersign/portal/atlantis"
 )
 
 // connection is a repository whose settings have been accepted, and whose clone is yet to be opened.
@@ -52,6 +54,9 @@ func newHosted(r config.Repository) (forge.Hosted, error) {
 	options := forge.Options{
 		URL: r.URL, BaseURL: r.BaseURL, Branch: r.Branch, Token: r.Token.Reveal(), CABundle: r.CA.PEM, WebhookSecret: r.WebhookSecret.Reveal(),
 	}
+	if r.Atlantis != nil {
+		options.IgnoreChecks = []string{atlantis.Server(*r.Atlantis).Checks()}
+	}
 	if r.App != nil {
 		return github.NewApp(options, github.App{ID: int64(r.App.ID), PrivateKey: []byte(r.App.PrivateKey.Reveal())})
 	}
@@ -81,12 +86,23 @@ func (s *site) openRepositories(clones string) (opened []portal.Repository, err 
 			return nil, fmt.Errorf("%s (%s): %w", config.RepositoryKey(i), r.Name, err)
 		}
 		repository := portal.Repository{Name: r.Name, Git: git, Forge: s.connections[i].hosted, Templates: r.Templates, Teams: r.Teams, Environments: r.Environments}
+		repository.Path, repository.Atlantis, repository.ApplyJob = pathOnForge(options.URL, r.BaseURL), (*atlantis.Server)(r.Atlantis), r.ApplyJob
 		if r.Forge == config.ForgeGit {
 			repository.Forge = plaingit.New(git)
 		}
 		opened = append(opened, repository)
 	}
 	return opened, nil
+}
+
+// pathOnForge is a repository's name as Atlantis and CI jobs know it, or "" if its address is no URL.
+func pathOnForge(cloneURL, baseURL string) string {
+	clone, errClone := url.Parse(cloneURL)
+	base, errBase := url.Parse(baseURL)
+	if errClone != nil || errBase != nil {
+		return ""
+	}
+	return strings.Trim(strings.TrimSuffix(strings.TrimPrefix(clone.Path, base.Path), ".git"), "/")
 }
 
 func closeRepositories(repositories []portal.Repository) {

@@ -23,7 +23,7 @@ func newReviewCommand() *cobra.Command {
 		newVerdictCommand(portal.Approve, &cobra.Command{
 			Use: "approve ID", Short: "Approve the change that you have read", ValidArgsFunction: completeFirst(awaitingRequests),
 			Long: "Approve the change that you have read. On a terminal this shows the request and asks.\n" +
-				"Elsewhere it needs --digest, which countersign request show prints last.",
+				"Elsewhere it needs --digest, and --plan if there is a plan, which countersign request show prints last.",
 		}),
 		newVerdictCommand(portal.Reject, &cobra.Command{Use: "reject ID", Short: "Close a request for good"}),
 		newVerdictCommand(portal.RequestChanges, &cobra.Command{Use: "request-changes ID", Short: "Send a request back to its team"}),
@@ -53,11 +53,16 @@ func countWarnings(decision policy.Decision) int { return len(decision.Warn) + l
 func newVerdictCommand(verdict portal.Verdict, cmd *cobra.Command) *cobra.Command {
 	review := api.NewReview{Decision: verdict}
 	cmd.Flags().StringVar(&review.Digest, "digest", "", "the `digest` of the change that you read; it is refused if the request has changed since")
+	cmd.Flags().StringVar(&review.Plan, "plan", "", "the `fingerprint` of the Terraform plan that you read, where there is one")
 	cmd.Flags().StringVarP(&review.Comment, "comment", "m", "", "`text` for the requester")
-	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) (err error) {
+	return requestCommand(cmd, func(ctx context.Context, r remote, id string, _ []string) error {
 		if !cmd.Flags().Changed("digest") {
-			if review.Digest, err = r.digestToReview(ctx, id, verdict); err != nil {
+			seen, err := r.toReview(ctx, id, verdict)
+			if err != nil {
 				return err
+			}
+			if review.Digest = seen.Digest; seen.Plan != nil && review.Plan == "" {
+				review.Plan = seen.Plan.Fingerprint
 			}
 		}
 		reviewed, err := r.Review(ctx, id, review)
@@ -65,24 +70,24 @@ func newVerdictCommand(verdict portal.Verdict, cmd *cobra.Command) *cobra.Comman
 	})
 }
 
-// digestToReview gives the digest of the very answer that it shows, so a revision made meanwhile is refused.
+// toReview gives the very answer that it shows, so a revision or a plan made meanwhile is refused.
 // An objection lets nothing through, and so needs no showing.
-func (r remote) digestToReview(ctx context.Context, id string, verdict portal.Verdict) (string, error) {
+func (r remote) toReview(ctx context.Context, id string, verdict portal.Verdict) (api.Request, error) {
 	answer, err := r.Request(ctx, id)
 	request := answer.Value
 	if err != nil || verdict != portal.Approve {
-		return request.Digest, err
+		return request, err
 	}
 	switch {
 	case request.State.Finished():
-		return "", exitWith(exitConflict, "This request is already %s.", request.State)
+		return request, exitWith(exitConflict, "This request is already %s.", request.State)
 	case !request.Can.Approve:
-		return "", exitWith(refusalCode(request), "%s", request.Can.WhyNotApprove)
+		return request, exitWith(refusalCode(request), "%s", request.Can.WhyNotApprove)
 	case !r.interactive():
-		return "", exitWith(exitUsage, "Without a terminal, approving needs --digest. Read the change and its digest with: countersign request show %s", id)
+		return request, exitWith(exitUsage, "Without a terminal, approving needs --digest. Read the change and its digest with: countersign request show %s", id)
 	}
 	printRequest(r.notes, r.Server, request)
-	return request.Digest, r.insist(ctx, fmt.Sprintf("Approve %q in %s%s?", request.Title, request.Environment, despite(request)), "Not approved.")
+	return request, r.insist(ctx, fmt.Sprintf("Approve %q in %s%s?", request.Title, request.Environment, despite(request)), "Not approved.")
 }
 
 // despite ends a question with what its answerer must not have missed.

@@ -96,10 +96,11 @@ type MergeRequest struct {
 type RequestRow struct {
 	ID           string          `json:"id"`
 	Action       portal.Action   `json:"action"`
-	State        portal.State    `json:"state" doc:"open, changes_requested, approved, outdated or failed; finally merged, rejected or cancelled."`
+	State        portal.State    `json:"state" doc:"open, changes_requested, approved, applying, outdated or failed; finally merged, rejected or cancelled."`
 	Standing     string          `json:"standing" doc:"Why it is in this state, and who can act."`
 	Blocked      bool            `json:"blocked" doc:"It goes no further until a person acts on standing."`
-	Bypass       string          `json:"bypass,omitempty" doc:"How it reached the repository other than as approved."`
+	Bypass       string          `json:"bypass,omitempty" doc:"How it reached the repository or the cloud other than as approved."`
+	AwaitsPlan   bool            `json:"awaits_plan,omitempty" doc:"Review starts once Atlantis has planned it."`
 	Title        string          `json:"title"`
 	Template     string          `json:"template"`
 	Name         string          `json:"name"`
@@ -126,6 +127,7 @@ type Request struct {
 	RequestRow
 	Reason string `json:"reason"`
 	Effects
+	Plan     *Plan       `json:"plan,omitempty" doc:"What Atlantis will do, once it has planned."`
 	Can      Permissions `json:"can"`
 	Progress *Progress   `json:"progress,omitempty" doc:"How far it has got in its cluster, once merged."`
 	Needs    []string    `json:"needs,omitempty" doc:"Open requests for resources that it refers to."`
@@ -172,7 +174,7 @@ func rowOf(r portal.RequestRow) RequestRow {
 	row := RequestRow{
 		ID: r.ID, Action: r.Action, State: r.State, Standing: r.Standing, Blocked: r.Blocked, Bypass: r.Bypass, Title: r.Title,
 		Template: r.Template, Name: r.Name, Team: r.Team, Environment: r.Environment, Resource: r.Resource,
-		Step: r.Step, Risk: r.Risk, Campaign: r.Campaign,
+		AwaitsPlan: r.AwaitsPlan, Step: r.Step, Risk: r.Risk, Campaign: r.Campaign,
 		Requester: personOf(r.Requester), Revision: r.Revision, Digest: r.Digest, Policy: r.Policy,
 		Commit: nullable(string(r.Landed)), CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
 		Seats: each(r.Seats, func(s portal.Seats) Seats {
@@ -193,7 +195,7 @@ func requestOf(r *portal.Request, err error) (Request, error) {
 		return Request{}, err
 	}
 	return Request{
-		RequestRow: rowOf(r.RequestRow), Can: Permissions(r.Can), Reason: r.Reason, Progress: progressOf(r.Progress), Effects: effectsOf(r.Effects, r.Policy),
+		RequestRow: rowOf(r.RequestRow), Can: Permissions(r.Can), Reason: r.Reason, Plan: planOf(r.Plan), Progress: progressOf(r.Progress), Effects: effectsOf(r.Effects, r.Policy),
 		Needs: each(r.Needs, func(row portal.RequestRow) string { return row.ID }), Timeline: each(r.Timeline, func(e portal.Event) Event { return Event(e) }),
 	}, nil
 }

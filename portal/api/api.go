@@ -64,6 +64,7 @@ func New(options Options) http.Handler {
 	s.registerResources()
 	s.registerDesk()
 	s.registerAudit()
+	s.registerGate()
 	return router
 }
 

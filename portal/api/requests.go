@@ -68,6 +68,7 @@ type Confirmation struct {
 type NewReview struct {
 	Decision portal.Verdict `json:"decision" enum:"approve,reject,request_changes"`
 	Digest   string         `json:"digest" doc:"The digest of the change that the reviewer read."`
+	Plan     string         `json:"plan,omitempty" doc:"The fingerprint of the plan that the reviewer read. Approving needs it where there is a plan."`
 	Comment  string         `json:"comment,omitempty"`
 }
 
@@ -120,7 +121,7 @@ func (s *server) registerRequests() {
 	route(s, operation(http.MethodDelete, "/requests/{id}/claim", "release", "Give a request's review back", refusals...), onRequest(s.Portal.Release))
 	route(s, operation(http.MethodPost, "/requests/{id}/reviews", "review", "Approve, reject or ask for changes", refusals...),
 		func(ctx context.Context, a portal.Actor, in *withBody[NewReview]) (Request, error) {
-			return requestOf(s.Portal.Review(ctx, a, in.ID, in.Body.Decision, in.Body.Digest, in.Body.Comment))
+			return requestOf(s.Portal.ReviewPlanned(ctx, a, in.ID, in.Body.Decision, in.Body.Digest, in.Body.Plan, in.Body.Comment))
 		})
 	route(s, operation(http.MethodPost, "/requests/{id}/comments", "comment", "Comment on a request", http.StatusNotFound),
 		func(ctx context.Context, a portal.Actor, in *withBody[NewComment]) (Request, error) {

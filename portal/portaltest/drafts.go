@@ -59,10 +59,10 @@ func (w *World) Submit(a portal.Actor, d portal.Draft) *portal.Request {
 	return w.AwaitThat(request.ID, "is published", func(r *portal.Request) bool { return published(r) || r.State.Finished() })
 }
 
-// Approve approves the digest that the request had when it was read.
+// Approve approves the digest and the plan that the request had when it was read.
 func (w *World) Approve(a portal.Actor, r *portal.Request) *portal.Request {
 	w.t.Helper()
-	request, err := w.Portal.Review(w.t.Context(), a, r.ID, portal.Approve, r.Digest, "")
+	request, err := w.Portal.ReviewPlanned(w.t.Context(), a, r.ID, portal.Approve, r.Digest, r.Plan.Seen(), "")
 	Must(w.t, err)
 	return request
 }

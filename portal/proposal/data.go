@@ -47,6 +47,10 @@ func (b *builder) settleData() error {
 	case len(dropped) == 0:
 	case b.Terms.Destroy && b.filesAreGone():
 		return invalid("destroy", "Its files are already gone, so nothing can tell the controller to destroy %s. Keep the data, or restore the files with an update first.", list)
+	case b.Terms.Destroy && b.Action == Delete && len(previous.Projects) > 0 && previous.Stage == catalog.Retire:
+		return invalid("destroy", "Terraform has already let go of %s, and so cannot destroy it. Delete it and keep the data, then import it again.", list)
+	case b.Terms.Destroy && b.Action == Delete && leavesResources(previous, catalog.RetireAndDestroy):
+		return invalid("destroy", "Its template has no step that destroys %s, and removing the folder destroys nothing. Delete it without that, or ask the platform team.", list)
 	case b.Terms.Destroy:
 		p.Destroys = labels(dropped)
 		b.warn("data-destroyed", "This destroys "+list+", with all its data.", "It cannot be undone.")
@@ -66,6 +70,13 @@ func (b *builder) settleData() error {
 		p.Record.Retained = retained
 	}
 	return nil
+}
+
+// leavesResources reports whether a Terraform project still has its resources in a stage of its removal.
+func leavesResources(record catalog.Record, stage catalog.Stage) bool {
+	return len(record.Projects) > 0 && !slices.ContainsFunc(record.Variants, func(v catalog.Variant) bool {
+		return slices.Contains(v.Stages, stage) && !slices.Contains(v.Stages, catalog.Unprotect)
+	})
 }
 
 // prepare adds the step that a controller must apply before objects go: the one that lifts the
@@ -97,6 +108,10 @@ func retiresObjects(record catalog.Record, files []catalog.File) bool {
 func (b *builder) prepareStage(stage catalog.Stage, title string) error {
 	previous, destroys := b.previous(), len(b.proposal.Destroys) > 0
 	guardsData := len(heldData(previous)) > 0 && (b.Action == Delete || b.moves())
+	if b.Action == Delete && len(previous.Projects) > 0 && (b.filesAreGone() || leavesResources(previous, stage)) {
+		b.warn("resources-remain", "Removing its folder destroys nothing. What it made remains in the cloud, and so does its Terraform state.",
+			"Ask the platform team to remove whatever should not stay.")
+	}
 	if b.filesAreGone() || (stage == catalog.Live && !guardsData) {
 		return nil
 	}

@@ -27,6 +27,9 @@ type Request struct {
 	Decision       JSON
 	PolicyRevision string
 	Seats          JSON
+	// Plan is the Terraform plan that approvals cover, or null. AwaitsPlan says that one must come first.
+	Plan       JSON
+	AwaitsPlan bool
 	// Risk ranks the change's highest risk, from 0 for none.
 	Risk int
 	// Claimant is the reviewer who has said that they will decide, or null.
@@ -105,6 +108,8 @@ type Step struct {
 	ClearedAt *time.Time
 	// Confirmed says that the landed step has been applied, so that the next may start.
 	Confirmed bool
+	// Exchange is what has passed between the portal and whatever applies the step.
+	Exchange JSON
 }
 
 // Review is a verdict. Ended says why it no longer counts.

@@ -26,7 +26,7 @@ func (s *site) request(c *gin.Context, a portal.Actor) error {
 			s.offerNext(c, a, &page)
 		}
 		return render(c, http.StatusOK, views.Request(page))
-	case isCurrent(page.Request, c.Query("revision"), c.Query("digest")):
+	case isCurrent(page.Request, c.Query("revision"), c.Query("digest")) && showsPlan(page.Request, c.Query("plan")):
 		return render(c, http.StatusOK, views.RequestUpdate(page))
 	}
 	return render(c, http.StatusOK, views.Superseded(page.Request))
@@ -49,7 +49,7 @@ func (s *site) offerNext(c *gin.Context, a portal.Actor, page *views.RequestPage
 
 // sequels lists the templates with which the actor could put a new resource to use.
 func (s *site) sequels(a portal.Actor, r *portal.Request) (found []*catalog.Template) {
-	if !r.Action.Adds() || r.Can.Approve || !slices.Contains([]portal.State{portal.Open, portal.Approved, portal.Merged}, r.State) {
+	if !r.Action.Adds() || r.Can.Approve || !slices.Contains([]portal.State{portal.Open, portal.Approved, portal.Applying, portal.Merged}, r.State) {
 		return nil
 	}
 	for _, t := range s.Portal.Templates(a) {
@@ -67,6 +67,9 @@ func (s *site) sequels(a portal.Actor, r *portal.Request) (found []*catalog.Temp
 func isCurrent(r *portal.Request, revision, digest string) bool {
 	return revision == strconv.Itoa(r.Revision) && digest == r.Digest
 }
+
+// showsPlan lets the first plan appear by itself. Another must not replace it under the reader's eyes.
+func showsPlan(r *portal.Request, seen string) bool { return seen == "" || seen == r.Plan.Seen() }
 
 func (s *site) requestPage(c *gin.Context, a portal.Actor) (views.RequestPage, error) {
 	r, err := s.Portal.Request(c.Request.Context(), a, c.Param("id"))
@@ -111,7 +114,7 @@ func (s *site) perform(c *gin.Context, a portal.Actor, comment string) (r *porta
 	ctx, id := c.Request.Context(), c.Param("id")
 	switch op, argument, _ := strings.Cut(c.PostForm("op"), ":"); op {
 	case string(portal.Approve), string(portal.RequestChanges), string(portal.Reject):
-		r, err = s.Portal.Review(ctx, a, id, portal.Verdict(op), c.PostForm("digest"), comment)
+		r, err = s.Portal.ReviewPlanned(ctx, a, id, portal.Verdict(op), c.PostForm("digest"), c.PostForm("plan"), comment)
 		return r, "", err
 	case "comment":
 		r, err = s.Portal.Comment(ctx, a, id, comment)

@@ -105,6 +105,7 @@ func here(c *gin.Context) string {
 	query.Del(views.FragmentParam)
 	query.Del("revision")
 	query.Del("digest")
+	query.Del("plan")
 	return localPath((&url.URL{Path: c.Request.URL.Path, RawQuery: query.Encode()}).String())
 }
 

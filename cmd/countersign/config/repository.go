@@ -32,6 +32,32 @@ type Repository struct {
 	WebhookSecret Secret       `key:"webhook_secret"`
 	Author        Author       `key:"author"`
 	Signing       *PrivateKey  `key:"signing"`
+
+	Atlantis *Atlantis `key:"atlantis"`
+	ApplyJob string    `key:"apply_job"`
+}
+
+// Atlantis plans and applies a repository's Terraform projects before they merge.
+type Atlantis struct {
+	Account      string `key:"account" need:"Atlantis's login on the forge"`
+	StatusPrefix string `key:"status_prefix"`
+	Executable   string `key:"executable"`
+}
+
+var atlantisName = regexp.MustCompile(`^[\w.-]*$`)
+
+func (c *Config) checkApplier(key string, r *Repository) {
+	if r.Atlantis == nil {
+		return
+	}
+	if r.ApplyJob != "" {
+		c.Refuse(child(key, "apply_job"), "Atlantis applies this repository too; keep one")
+	}
+	key = child(key, "atlantis")
+	r.Atlantis.Account, r.Atlantis.StatusPrefix = strings.TrimPrefix(r.Atlantis.Account, "@"), strings.TrimSuffix(r.Atlantis.StatusPrefix, "/")
+	if !atlantisName.MatchString(r.Atlantis.Executable) {
+		c.Refuse(child(key, "executable"), "write the one word that starts its commands, such as atlantis")
+	}
 }
 
 // App is a GitHub App.
@@ -72,6 +98,7 @@ func (c *Config) checkRepositories() {
 		c.checkRoutes(key, r.Routes)
 		c.checkAddress(key, r)
 		c.checkCredentials(key, r)
+		c.checkApplier(key, r)
 		if plumbing.NewBranchReferenceName(r.Branch).Validate() != nil || strings.HasPrefix(r.Branch, "refs/") {
 			c.Refuse(child(key, "branch"), "write a branch's name, such as main")
 		}
@@ -118,7 +145,7 @@ func (c *Config) checkCredentials(key string, r *Repository) {
 		}
 	}
 	only(r.Forge == ForgeGit, "forge: git", "username", "ssh")
-	only(r.Forge != ForgeGit, "a forge with an API", "base_url", "webhook_secret")
+	only(r.Forge != ForgeGit, "a forge with an API", "base_url", "webhook_secret", "atlantis", "apply_job")
 	only(r.Forge == ForgeGitHub, "forge: github", "app")
 	switch hasToken := c.written(child(key, "token")); {
 	case hasToken && (r.App != nil || r.SSH != nil):

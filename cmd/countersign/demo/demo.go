@@ -60,6 +60,10 @@ func environment(name, account string) catalog.Environment {
 		"dns_zone":             name + ".example.com",
 		"dns_zone_id":          "ZEXAMPLE" + account,
 
+		"state_bucket":           "example-terraform-state-" + account,
+		"terragrunt_modules":     "https://git.example.com/platform/modules.git",
+		"terragrunt_modules_ref": "v1.0.0",
+
 		"gcp_project": "example-" + name,
 		"gcp_region":  "europe-west1",
 

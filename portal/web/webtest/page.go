@@ -79,7 +79,14 @@ func (p *Page) Attribute(id, name string) string {
 func (p *Page) Form(button string) url.Values {
 	p.visitor.t.Helper()
 	values := url.Values{}
-	for n := range p.formOf(button).Descendants() {
+	form := p.formOf(button)
+	fields := slices.Collect(form.Descendants())
+	for n := range p.element("main").Descendants() {
+		if has(n, "form") && attribute(n, "form") == attribute(form, "id") && !slices.Contains(fields, n) {
+			fields = append(fields, n)
+		}
+	}
+	for _, n := range fields {
 		if value, posted := valueOf(n); posted && has(n, "name") {
 			values.Add(attribute(n, "name"), value)
 		}

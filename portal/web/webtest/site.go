@@ -24,7 +24,11 @@ type Site struct {
 // New starts a portal and its pages.
 func New(t testing.TB, setUp ...func(*portaltest.World)) *Site {
 	t.Helper()
-	world := portaltest.New(t, setUp...)
+	return Over(portaltest.New(t, setUp...))
+}
+
+// Over gives a running portal its pages.
+func Over(world *portaltest.World) *Site {
 	accounts := auth.NewAccounts(world.Portal, portaltest.Actors)
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()

@@ -1,0 +1,31 @@
+terraform {
+  required_version = ">= 1.10"
+
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = countersign("environment.aws_provider_version")
+    }
+  }
+
+  backend "s3" {
+    bucket       = countersign("environment.state_bucket")
+    key          = countersign("dir + '/terraform.tfstate'")
+    region       = countersign("environment.region")
+    encrypt      = true
+    use_lockfile = true
+  }
+}
+
+provider "aws" {
+  region              = countersign("environment.region")
+  allowed_account_ids = [countersign("environment.account")]
+
+  default_tags {
+    tags = {
+      "countersign/team"        = countersign("team.name")
+      "countersign/environment" = countersign("environment.name")
+      "managed-by"              = "countersign"
+    }
+  }
+}

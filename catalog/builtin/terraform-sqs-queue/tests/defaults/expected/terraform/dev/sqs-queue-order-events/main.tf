@@ -1,0 +1,24 @@
+resource "aws_sqs_queue" "this" {
+  name                       = "order-events"
+  message_retention_seconds  = 345600
+  visibility_timeout_seconds = 30
+  sqs_managed_sse_enabled    = true
+
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      {
+        Sid       = "DenyWithoutTLS"
+        Effect    = "Deny"
+        Principal = "*"
+        Action    = "sqs:*"
+        Resource  = "arn:aws:sqs:eu-west-1:111122223333:order-events"
+        Condition = { Bool = { "aws:SecureTransport" = "false" } }
+      },
+    ]
+  })
+
+  lifecycle {
+    prevent_destroy = true
+  }
+}

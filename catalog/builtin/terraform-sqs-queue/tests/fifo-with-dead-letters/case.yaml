@@ -1,0 +1,1 @@
+variables: {account: "012345670123"}

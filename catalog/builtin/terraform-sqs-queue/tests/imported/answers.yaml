@@ -1,0 +1,3 @@
+name: order-events
+dead_letter: true
+dead_letter_exists: true

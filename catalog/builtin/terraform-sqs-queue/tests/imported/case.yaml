@@ -1,0 +1,1 @@
+lifecycle: {imported: true}

@@ -1,0 +1,2 @@
+name: order-events
+dead_letter: true

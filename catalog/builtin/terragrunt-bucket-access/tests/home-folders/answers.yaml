@@ -1,0 +1,5 @@
+name: invoices-home
+bucket: acme-invoices
+access: write
+prefixes:
+  - home/${aws:username}/*

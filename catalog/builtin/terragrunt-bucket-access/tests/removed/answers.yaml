@@ -1,0 +1,2 @@
+name: invoices-reader
+bucket: acme-invoices

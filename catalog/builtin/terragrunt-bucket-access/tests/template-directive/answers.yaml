@@ -1,0 +1,3 @@
+name: invoices-reader
+bucket: acme-invoices
+prefixes: ["%{ if true }x%{ endif }"]

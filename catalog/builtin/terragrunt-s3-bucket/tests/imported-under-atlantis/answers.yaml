@@ -1,0 +1,3 @@
+name: acme-invoices
+versioning: false
+expire_days: 90

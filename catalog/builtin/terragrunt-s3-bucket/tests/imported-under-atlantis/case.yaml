@@ -1,0 +1,2 @@
+lifecycle: {imported: true}
+variables: {terragrunt_workflow: terragrunt}

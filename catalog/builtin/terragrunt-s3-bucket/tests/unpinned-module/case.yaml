@@ -1,0 +1,2 @@
+variables: {terragrunt_modules_ref: main}
+error: terragrunt_modules_ref

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"countersign/cmd/countersign/client"
+	. "countersign/portal/portaltest"
+)
+
+func TestOnlyAPortalsPermitOpensTheGate(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, "{}")
+	}))
+	defer other.Close()
+	t.Setenv(client.ServerVariable, other.URL)
+	t.Setenv(client.TokenVariable, "made-up")
+	gate := func() exitCode {
+		root := newRootCommand()
+		root.SetArgs([]string{"gate", "--repository=acme/infra", "--commit=" + strings.Repeat("a", 40), "--project=stack", "--patience=0"})
+		root.SetIn(strings.NewReader(NoChanges))
+		root.SetErr(io.Discard)
+		return execute(t.Context(), root)
+	}
+	if code := gate(); code != exitFailed {
+		t.Errorf("some other server's 200 gives the exit code %d", code)
+	}
+	if other.Close(); gate() != exitUnreachable {
+		t.Error("a portal that is down is not reported as unreachable")
+	}
+}
+
+func TestPathOnForge(t *testing.T) {
+	for clone, base := range map[string]string{"https://git.example/acme/ops/infra.git": "", "https://example.com/gitlab/acme/ops/infra.git": "https://example.com/gitlab/"} {
+		if got := pathOnForge(clone, base); got != "acme/ops/infra" {
+			t.Errorf("%s gives %q", clone, got)
+		}
+	}
+}

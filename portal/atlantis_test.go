@@ -1,0 +1,328 @@
+package portal_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"countersign/catalog"
+	"countersign/gitwriter/forge"
+	"countersign/gitwriter/forge/forgetest"
+	"countersign/portal"
+	"countersign/portal/atlantis"
+	"countersign/portal/atlantis/atlantistest"
+	. "countersign/portal/portaltest"
+)
+
+const applyComment, planComment = "atlantis apply", "atlantis plan"
+
+var creation = PlanOutput("orders", "will be created")
+
+func awaitStanding(s *Stacks, r *portal.Request, words string) *portal.Request {
+	return s.AwaitThat(r.ID, "says "+words, func(r *portal.Request) bool { return strings.Contains(r.Standing, words) })
+}
+
+func attemptOf(t *testing.T, job atlantistest.Job, output string) portal.Attempt {
+	t.Helper()
+	plan, err := atlantis.ReadPlan(output)
+	Must(t, err)
+	return portal.Attempt{Repository: StacksPath, Commit: string(job.Commit), Project: job.Project.Dir, Plan: plan.Fingerprint, Destroy: plan.Destroy}
+}
+
+func gate(t *testing.T, s *Stacks, attempt portal.Attempt) error {
+	_, err := s.Portal.Gate(t.Context(), portal.Actor{Person: portal.Person{ID: "ci|apply", Teams: []string{"search"}, Machine: true}}, attempt)
+	return err
+}
+
+// applying takes a new queue as far as the portal's command.
+func applying(s *Stacks, name string) (*portal.Request, atlantistest.Job) {
+	r := s.Approve(SecOps2, s.Plan(s.Submit(Dev1, TerraformQueue(name)), PlanOutput(name, "will be created")))
+	return r, s.AwaitComment(r, applyComment, 1)
+}
+
+func TestAtlantisAppliesTheApprovedPlanAndDestroysBeforeTheFolderGoes(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitLab, "")
+	r := s.Submit(Dev1, TerraformQueue("orders"))
+	_, err := s.Portal.Review(t.Context(), SecOps2, r.ID, portal.Approve, r.Digest, "")
+	Refused(t, err, portal.Conflict, "before Atlantis has planned")
+	r = s.Plan(r, creation)
+	Contains(t, r.Plan.Projects[0].Text, `name = "orders"`)
+	_, err = s.Portal.Review(t.Context(), SecOps2, r.ID, portal.Approve, r.Digest, "")
+	Refused(t, err, portal.Invalid, "has a plan")
+	attempt := attemptOf(t, s.Job(r), creation)
+	Refused(t, gate(t, s, attempt), portal.Forbidden, "is open, and not applying")
+
+	s.Fake.FailNext(forgetest.Failure{Call: forgetest.CommentCall, After: true})
+	s.Approve(SecOps2, r)
+	job := s.AwaitComment(r, applyComment, 1)
+	s.Stop()
+	s.Start()
+	_, err = s.Portal.Cancel(t.Context(), Dev1, r.ID)
+	Refused(t, err, portal.Conflict, "being applied")
+	_, err = s.Portal.Revise(t.Context(), Dev1, r.ID, portal.Amendment{Inputs: catalog.Answers{"retention_seconds": 600}})
+	Refused(t, err, portal.Conflict, "being applied")
+	Must(t, gate(t, s, attempt))
+	for says, change := range map[string]func(*portal.Attempt){
+		"no repository":          func(a *portal.Attempt) { a.Repository = "acme/other" },
+		"not an approved change": func(a *portal.Attempt) { a.Commit = string(s.Fake.Remote().Head("main")) },
+		"does not change":        func(a *portal.Attempt) { a.Project = "terraform/prod/sqs-queue-orders" },
+		"only for the workspace": func(a *portal.Attempt) { a.Workspace = "other" },
+		"not the one":            func(a *portal.Attempt) { a.Plan = attemptOf(t, job, NoChanges).Plan },
+	} {
+		other := attempt
+		change(&other)
+		Refused(t, gate(t, s, other), portal.Forbidden, says)
+	}
+	job.Applied(ApplyComplete)
+	if r = s.Await(r.ID, portal.Merged); r.Bypass != "" || !r.Plan.Applied || s.Said(job, applyComment) != 1 || s.Resource(r.Resource).Status != "ready" {
+		t.Fatalf("after %d commands: %+v, %+v", s.Said(job, applyComment), r, s.Resource(r.Resource).Resource)
+	}
+
+	// More time changes no project, so it has no plan and the status stays.
+	s.Land(Dev1, With(Edit(r.Resource, nil), portal.Terms{TTL: "30d"}))
+	if status := s.Resource(r.Resource).Status; status != "ready" {
+		t.Errorf("after an extension it is %s", status)
+	}
+
+	r = s.Plan(s.Submit(Dev1, With(Removal(r.Resource), portal.Terms{Destroy: true, Confirm: "orders"})), PlanOutput("orders", "will be destroyed"))
+	if r.Plan.Warning != "" || r.Seats[0].Count != 2 {
+		t.Errorf("a chosen destruction has the warning %q and the seats %+v", r.Plan.Warning, r.Seats)
+	}
+	s.Approve(SecOps1, s.Approve(SecOps2, r))
+	job = s.AwaitComment(r, applyComment, 1)
+	if _, kept := s.Fake.Remote().Read(s.Request(r.ID).MergeRequest.Branch, job.Project.Dir+"/backend.tf"); !kept {
+		t.Error("the backend is gone before the destruction")
+	}
+	job.Applied(ApplyComplete)
+	r = s.Await(r.ID, portal.Merged)
+	if left := s.Fake.Remote().Git("grep", "-c", "-e", "orders", "-e", "version", "main"); strings.TrimSpace(left) != "main:atlantis.yaml:1" || s.Resource(r.Resource).Status != "gone" {
+		t.Errorf("it is %s, and the repository holds %s", s.Resource(r.Resource).Status, left)
+	}
+	s.Events()
+}
+
+func TestADifferentPlanNeedsNewApprovalsAndIsNeverAutomaticIfItDestroys(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitHub, "", func(w *World) {
+		w.SetPolicy(map[string]string{"auto.rego": "package countersign\n\nauto_approve contains \"dev\" if input.environment == \"dev\"\n", "destruction.rego": "package countersign\n"})
+	})
+	r := s.Submit(Dev1, TerraformQueue("orders"))
+	if r.State != portal.Open || !r.AwaitsPlan {
+		t.Fatalf("before its plan it is %s: %s", r.State, r.Standing)
+	}
+	replacing := s.Plan(r, PlanOutput("orders", "must be replaced"))
+	Contains(t, replacing.Plan.Warning, "aws_sqs_queue.this", "did not choose to destroy")
+	if replacing.State != portal.Open || replacing.Policy.Automatic != "" {
+		t.Fatalf("it is %s under %+v", replacing.State, replacing.Policy)
+	}
+	// A check holds it back, once approved.
+	job := s.Job(r)
+	s.Fake.PostStatus(job.Commit, forge.CommitStatus{Context: "lint", State: forge.StatusPending})
+	s.Approve(SecOps2, replacing)
+	reason := "A better reason."
+	revised, err := s.Portal.Revise(t.Context(), Dev1, r.ID, portal.Amendment{Reason: &reason})
+	if Must(t, err); revised.State != portal.Approved || revised.Plan.Seen() != replacing.Plan.Seen() {
+		t.Fatalf("a new reason made it %s, with the plan %v", revised.State, revised.Plan)
+	}
+	if r = s.Plan(r, PlanOutput("other", "must be replaced")); r.State != portal.Open || len(r.Reviews) != 0 {
+		t.Fatalf("with another plan it is %s, with %+v", r.State, r.Reviews)
+	}
+	_, err = s.Portal.ReviewPlanned(t.Context(), SecOps2, r.ID, portal.Approve, r.Digest, replacing.Plan.Fingerprint, "")
+	Refused(t, err, portal.Conflict, "not the one that you read")
+	s.Fake.PostStatus(job.Commit, forge.CommitStatus{Context: "lint", State: forge.StatusSuccess})
+	s.Plan(r, creation)
+	s.AwaitComment(r, applyComment, 1)
+}
+
+func TestAtlantisRequestsShareItsFileAndKeepTheirApprovals(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitHub, "")
+	first, job := applying(s, "orders")
+	second := s.Approve(SecOps2, s.Plan(s.Submit(Dev1, TerraformQueue("refunds")), PlanOutput("refunds", "will be created")))
+	awaitStanding(s, second, "in line")
+	rebuilt := func(r *portal.Request) atlantistest.Job {
+		awaitStanding(s, r, "to plan it again")
+		return s.Job(r)
+	}
+
+	// The file moves under the first while it is applied, so its next plan is empty.
+	s.Fake.Commit("main", map[string]string{"atlantis.yaml": "version: 3\nprojects:\n  - dir: by-hand\n"})
+	job.Applied(ApplyComplete)
+	rebuilt(first).Planned(NoChanges)
+	first = s.Await(first.ID, portal.Merged)
+
+	rebuilt(second).Planned(PlanOutput("refunds", "will be created"))
+	s.AwaitComment(second, applyComment, 1).Applied(ApplyComplete)
+	second = s.Await(second.ID, portal.Merged)
+	for _, r := range []*portal.Request{first, second} {
+		if Count(r, portal.EventPlanned) != 1 || Count(r, portal.EventApplying) != 1 || r.Plan.Total().Add != 1 {
+			t.Errorf("%s went through %+v", r.Name, r.Timeline)
+		}
+	}
+	shared, _ := s.Fake.Remote().Read("main", "atlantis.yaml")
+	Contains(t, shared, "by-hand", "dir: terraform/dev/sqs-queue-orders", "dir: terraform/dev/sqs-queue-refunds")
+}
+
+func TestAFailedApplyKeepsItsNamesAndCanBeRetried(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitLab, "")
+	r, job := applying(s, "orders")
+	retry := func(times int) {
+		_, err := s.Portal.Retry(t.Context(), Dev1, r.ID)
+		Must(t, err)
+		s.AwaitComment(r, planComment, times).Planned(creation)
+		s.AwaitComment(r, applyComment, times+1)
+	}
+	job.ApplyFailed("aws_sqs_queue.this: Creating...\n╷\n│ Error: AccessDenied\n╵")
+	Contains(t, s.Await(r.ID, portal.Failed).Standing, "Error: AccessDenied", "Part of it may have been applied", "can retry")
+	s.Advance(31 * 24 * time.Hour)
+	s.AwaitThat(r.ID, "was not closed as idle", func(now *portal.Request) bool { return now.UpdatedAt.After(time.Now().AddDate(0, 0, 30)) })
+	s.Advance(-31 * 24 * time.Hour)
+	Refused(t, s.Try(Dev1, Queue("orders")), portal.Conflict, "reserved by request "+r.ID)
+
+	retry(1)
+	// Its plan was discarded, and Atlantis calls that a success.
+	job.FoundNothing()
+	Contains(t, s.Await(r.ID, portal.Failed).Standing, "found no project to apply")
+
+	retry(2)
+	s.Advance(11 * time.Minute)
+	Contains(t, s.Await(r.ID, portal.Failed).Standing, "has not begun to apply")
+	job.Applied(ApplyComplete)
+	s.AwaitThat(r.ID, "heard the late answer", func(r *portal.Request) bool { return r.Plan.Applied })
+	_, err := s.Portal.Retry(t.Context(), Dev1, r.ID)
+	Must(t, err)
+	s.AwaitComment(r, planComment, 3).Planned(NoChanges)
+	if r = s.Await(r.ID, portal.Merged); r.Bypass != "" || len(s.Fake.Requests()) != 1 {
+		t.Errorf("it has the bypass %q, and %d merge requests", r.Bypass, len(s.Fake.Requests()))
+	}
+}
+
+func TestWithoutAPlanARequestSaysWhy(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitHub, "")
+	r := s.Submit(Dev1, TerraformQueue("orders"))
+	job := s.Job(r)
+	forger := job
+	forger.As = "dev1"
+	forger.Planned(creation)
+	s.Advance(3 * time.Minute)
+	s.AwaitComment(r, planComment, 1)
+	s.Advance(11 * time.Minute)
+	Contains(t, awaitStanding(s, r, "has not answered").Standing, "is from dev1")
+
+	job.FoundNothing()
+	job.Forge.PostComment(job.Number, atlantistest.Account, "Ran Plan for 0 projects:")
+	awaitStanding(s, r, "found no project")
+	job.PlanFailed("Error: Unsupported argument")
+	if r = awaitStanding(s, r, "Error: Unsupported argument"); !r.Blocked || !r.AwaitsPlan {
+		t.Errorf("it is not blocked: %+v", r.RequestRow)
+	}
+
+	holder := s.Submit(Dev1, TerraformQueue("refunds"))
+	job.Locked(s.Job(holder).Number)
+	awaitStanding(s, r, "locked its project for request "+holder.ID)
+	if asked := s.Said(job, planComment); asked != 1 {
+		t.Errorf("it asked %d times while the lock was held", asked)
+	}
+	_, err := s.Portal.Cancel(t.Context(), Dev1, holder.ID)
+	Must(t, err)
+	s.AwaitComment(r, planComment, 2).Locked(99)
+	awaitStanding(s, r, "for merge request 99")
+	s.Advance(2 * time.Minute)
+	s.AwaitComment(r, planComment, 3)
+	if r = s.Plan(r, creation); r.Standing != "Waiting for 1 approval from SecOps." {
+		t.Errorf("with a plan it says %q", r.Standing)
+	}
+}
+
+func TestAnApplyThatNobodyApprovedIsABypass(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitLab, "")
+	r := s.Plan(s.Submit(Dev1, TerraformQueue("orders")), creation)
+	job := s.Job(r)
+	job.ApplyFailed("countersign: Request is open, and not applying.")
+	if r = s.Plan(r, PlanOutput("orders again", "will be created")); r.Bypass != "" {
+		t.Fatalf("an apply that the gate refused is a bypass: %s", r.Bypass)
+	}
+	job.Applied(ApplyComplete)
+	s.AwaitComment(r, planComment, 1).Planned(NoChanges)
+	r = s.Request(r.ID)
+	Contains(t, r.Bypass, "without Countersign's approval")
+	alerts, err := s.Portal.Alerts(t.Context(), SecOps2)
+	if Must(t, err); len(alerts) != 1 || r.State != portal.Open {
+		t.Fatalf("it is %s, with the alerts %+v", r.State, alerts)
+	}
+	s.Approve(SecOps2, r)
+	if s.Await(r.ID, portal.Merged); s.Said(job, applyComment) != 0 {
+		t.Error("it was applied again")
+	}
+}
+
+func TestAForeignPushIsNeitherPlannedNorApplied(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitHub, "")
+	r, own := applying(s, "orders")
+	s.Fake.Commit(s.Request(r.ID).MergeRequest.Branch, map[string]string{own.Project.Dir + "/extra.tf": "# more\n"})
+	Contains(t, s.Await(r.ID, portal.Failed).Standing, "Someone else pushed")
+	foreign, theirs := s.Job(r), PlanOutput("theirs", "will be created")
+	Refused(t, gate(t, s, attemptOf(t, foreign, theirs)), portal.Forbidden, "not an approved change")
+	Refused(t, gate(t, s, attemptOf(t, own, creation)), portal.Forbidden, "is failed")
+	foreign.Planned(theirs)
+	foreign.Applied(ApplyComplete)
+	r = s.AwaitThat(r.ID, "reports a bypass", func(r *portal.Request) bool { return r.Bypass != "" })
+	Contains(t, r.Plan.Projects[0].Text, `"orders"`)
+}
+
+func TestAJobAppliesAfterTheMergeAndConfirmsTheDestruction(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitLab, "apply")
+	report := func(state forge.StatusState) {
+		s.Fake.PostJob(s.Fake.Remote().Head("main"), forge.CommitStatus{Context: "apply", State: state, URL: "https://ci.example/1"})
+	}
+	bucket := s.Land(Dev1, Draft("terragrunt-s3-bucket", catalog.Answers{"name": "invoices"}))
+	awaitStatus := func(status string) *portal.ResourceDetail {
+		return s.AwaitResource(bucket.Resource, "is "+status, func(r *portal.ResourceDetail) bool { return r.Status == status })
+	}
+	awaitStatus("pending")
+	created := atlantistest.Job{Commit: bucket.Landed, Project: atlantis.Project{Dir: "terragrunt/dev/s3-bucket/invoices"}}
+	Must(t, gate(t, s, attemptOf(t, created, creation)))
+	Refused(t, gate(t, s, attemptOf(t, created, PlanOutput("invoices", "must be replaced"))), portal.Forbidden, "did not choose to destroy")
+	report(forge.StatusFailure)
+	Contains(t, awaitStatus("failed").StatusMessage, "did not pass", "https://ci.example/1")
+	report(forge.StatusSuccess)
+	awaitStatus("ready")
+
+	access, err := s.Portal.Preview(t.Context(), Dev1, Draft("terragrunt-bucket-access", catalog.Answers{"name": "home", "bucket": "invoices", "prefixes": "home/${aws:username}/*"}))
+	if Must(t, err); !access.Valid || !strings.Contains(string(mustJSON(t, access.Policy.Access)), "home/${aws:username}/*") {
+		t.Errorf("policy does not see the grant as typed: %+v, %+v", access.Errors, access.Policy)
+	}
+	kept, err := s.Portal.Preview(t.Context(), Dev1, Removal(bucket.Resource))
+	Must(t, err)
+	Contains(t, string(mustJSON(t, kept.Policy.Warn)), "Removing its folder destroys nothing")
+
+	r := s.Approve(SecOps2, s.Submit(Dev1, With(Removal(bucket.Resource), portal.Terms{Destroy: true, Confirm: "invoices"})))
+	awaitStanding(s, r, "once the job apply has applied it")
+	_, err = s.Portal.Confirm(t.Context(), SecOps2, r.ID, 1)
+	Refused(t, err, portal.Conflict, "no step that waits")
+	Refused(t, gate(t, s, attemptOf(t, created, creation)), portal.Forbidden, "has changed since")
+	created.Commit = s.Fake.Remote().Head("main")
+	Must(t, gate(t, s, attemptOf(t, created, PlanOutput("invoices", "will be destroyed"))))
+	report(forge.StatusFailure)
+	awaitStanding(s, r, "or an approver confirms")
+	if _, there := s.Fake.Remote().Read("main", created.Project.Dir+"/terragrunt.hcl"); !there {
+		t.Fatal("the folder went although the job failed")
+	}
+	report(forge.StatusSuccess)
+	s.Await(r.ID, portal.Merged)
+	awaitStatus("gone")
+}
+
+func mustJSON[T any](t *testing.T, value T) []byte {
+	t.Helper()
+	data, err := json.Marshal(value)
+	Must(t, err)
+	return data
+}

@@ -1,0 +1,227 @@
+package portal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/policy"
+	"countersign/portal/atlantis"
+	"countersign/portal/proposal"
+	"countersign/portal/store"
+)
+
+// maxPlan bounds one project's plan, all of which approvers must be shown.
+const maxPlan = 1 << 20
+
+// Plan is what Atlantis will do in the cloud. An approval covers it, by its fingerprint.
+type Plan struct {
+	Fingerprint string        `json:"fingerprint"`
+	Projects    []ProjectPlan `json:"projects"`
+	// Warning is set if it destroys something although the request chose to keep its data.
+	Warning string `json:"-"`
+	// Applied says that Atlantis has carried it out.
+	Applied bool `json:"-"`
+}
+
+// ProjectPlan is the part of a plan in one root module.
+type ProjectPlan struct {
+	atlantis.Project
+	atlantis.Counts
+	Fingerprint string `json:"fingerprint"`
+	// Destroyed holds the addresses of what it destroys or replaces.
+	Destroyed []string `json:"destroyed,omitempty"`
+	// Text is "" if it changes nothing.
+	Text string `json:"-"`
+}
+
+func newPlan(projects []atlantis.Project, plans []atlantis.Plan) *Plan {
+	plan, parts := &Plan{}, []string{}
+	for i, read := range plans {
+		plan.Projects = append(plan.Projects, ProjectPlan{
+			Project: projects[i], Counts: read.Counts, Fingerprint: read.Fingerprint, Destroyed: mapSlice(read.Destroyed, printable),
+			Text: strings.ToValidUTF8(strings.ReplaceAll(read.Text, "\x00", "?"), "?"),
+		})
+		parts = append(parts, projects[i].Dir+" "+read.Fingerprint)
+	}
+	slices.Sort(parts)
+	plan.Fingerprint = hashOf(strings.Join(parts, "\n"))
+	return plan
+}
+
+// Seen is the fingerprint that a review names, or "" where there is no plan.
+func (p *Plan) Seen() string {
+	if p == nil {
+		return ""
+	}
+	return p.Fingerprint
+}
+
+// Total adds up the projects' counts.
+func (p *Plan) Total() (total atlantis.Counts) {
+	for _, project := range p.Projects {
+		total.Add += project.Add
+		total.Change += project.Change
+		total.Destroy += project.Destroy
+		total.Import += project.Import
+		total.Forget += project.Forget
+	}
+	return total
+}
+
+func (p *Plan) isEmpty() bool {
+	return !slices.ContainsFunc(p.Projects, func(project ProjectPlan) bool { return project.Text != "" })
+}
+
+func (p *Plan) String() string { return fmt.Sprintf("%s (fingerprint %s)", p.Total(), p.Fingerprint) }
+
+// projectsIn lists the Terraform projects that a step leaves to be applied. Removing a folder applies nothing.
+func projectsIn(proposed *proposal.Proposal, step int) []atlantis.Project {
+	record, steps := proposed.After(), proposed.Change.Steps
+	if step < len(steps) {
+		record = proposed.Before()
+	}
+	var projects []atlantis.Project
+	for _, project := range record.Projects {
+		for _, file := range steps[step-1].Files {
+			inside := !catalog.IsRecordPath(file.Path) && (project.Dir == "." || strings.HasPrefix(file.Path, project.Dir+"/"))
+			// A file outside every project, such as a shared module, may change any of them.
+			if (inside || isOutside(record.Projects, file.Path)) && encode(file.Old) != encode(file.New) {
+				projects = append(projects, atlantis.Project(project))
+				break
+			}
+		}
+	}
+	return projects
+}
+
+func isOutside(projects []catalog.Project, path string) bool {
+	isHCL := strings.HasSuffix(path, ".tf") || strings.HasSuffix(path, ".tfvars") || strings.HasSuffix(path, ".hcl")
+	return isHCL && !slices.ContainsFunc(projects, func(p catalog.Project) bool { return strings.HasPrefix(path, p.Dir+"/") })
+}
+
+func (d *docket) projects() []atlantis.Project { return projectsIn(d.proposal, d.Step) }
+
+// isPlanned reports whether Atlantis plans and applies a step before it merges.
+func (p *Portal) isPlanned(proposed *proposal.Proposal, step int) bool {
+	repo, err := p.repository(proposed.Change.Repository)
+	return err == nil && repo.Atlantis != nil && len(projectsIn(proposed, step)) > 0
+}
+
+// endangersData reports whether a plan that destroys so many resources may destroy data that was to be kept.
+// Nothing says which of Terraform's addresses hold the data, so any of them may.
+func (d *docket) endangersData(destroyed int) bool {
+	return destroyed > 0 && len(d.proposal.Destroys) == 0 && len(d.heldData()) > 0
+}
+
+func (d *docket) heldData() []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(proposal.DataLabels(d.proposal.Before()), proposal.DataLabels(d.proposal.After())...))))
+}
+
+func (d *docket) planWarning() string {
+	if d.plan == nil || !d.endangersData(d.plan.Total().Destroy) {
+		return ""
+	}
+	var destroyed []string
+	for _, project := range d.plan.Projects {
+		destroyed = append(destroyed, project.Destroyed...)
+	}
+	return fmt.Sprintf("The plan destroys or replaces %s, but the request did not choose to destroy the data in %s.", someOf(destroyed), someOf(d.heldData()))
+}
+
+// doubt adds what the portal itself demands because of a plan or an apply, and reports whether it did.
+func (d *docket) doubt(decision *policy.Decision, judged *policy.Plan) bool {
+	var warning string
+	if judged != nil {
+		warning = d.planWarning()
+	}
+	if warning != "" {
+		decision.Warn = append(decision.Warn, policy.Finding{Rule: "plan-destroys", Message: warning, Fix: "Approve only if none of that holds the data."})
+		*decision = decision.Require(needs(policy.SecOps, "A person must see what the plan destroys."))
+	}
+	if d.Bypass != "" {
+		*decision = decision.Require(needs(policy.SecOps, "It was applied without approval."))
+	}
+	return warning != "" || d.Bypass != ""
+}
+
+// takePlan takes in the plan of the pushed commit. Approvals stand for the same plan, and for none after it was applied.
+func (t *transition) takePlan(plan *Plan, reply int64) error {
+	t.exchange.PlanReply, t.exchange.Settled, t.exchange.Locked, t.exchange.Order = reply, plan.isEmpty(), false, nil
+	if t.plan != nil && (t.plan.Fingerprint == plan.Fingerprint || (t.exchange.Applied && plan.isEmpty())) {
+		return nil
+	}
+	note := plan.String() + "."
+	if t.plan != nil {
+		note = "This is not the earlier plan, so approvals start again: " + note
+	}
+	t.plan, t.exchange.Applied, t.woken = plan, false, true
+	t.Obstacle, t.Blocked, t.WaitingSince = "", false, &t.now
+	texts := mapSlice(plan.Projects, func(p ProjectPlan) store.PlanText {
+		return store.PlanText{RequestID: t.ID, Fingerprint: p.Fingerprint, Text: p.Text}
+	})
+	if err := t.tx.AddPlanTexts(texts); err != nil {
+		return err
+	}
+	if _, err := t.recordEvent(system, store.Event{Kind: string(EventPlanned), CommitSHA: t.step.Head, Note: note}); err != nil {
+		return err
+	}
+	return t.reviewAgain("plan")
+}
+
+// reviewAgain ends the approvals, and asks policy who must give new ones.
+func (t *transition) reviewAgain(occasion string) error {
+	if err := t.endReviews("superseded", func(r standingReview) bool { return r.Verdict == Approve }); err != nil {
+		return err
+	}
+	if t.state() == Applying {
+		t.enter(Approved, "")
+	}
+	if err := t.decideAgain(occasion); err != nil {
+		return err
+	}
+	return t.settle()
+}
+
+// carryPlanOver keeps the plan through a revision that changes no file.
+func (t *transition) carryPlanOver(earlierDigest string) error {
+	if t.Digest != earlierDigest {
+		// A late answer to an apply is no longer about this change.
+		t.exchange.Order = nil
+		t.plan, t.exchange.PlanReply, t.exchange.Settled, t.exchange.Applied = nil, 0, false, false
+	}
+	if t.plan == nil {
+		return nil
+	}
+	return t.decideAgain("revise")
+}
+
+// checkPlanSeen refuses an approval that does not name the plan.
+func (d *docket) checkPlanSeen(seen string) error {
+	switch seen = strings.TrimSpace(seen); {
+	case strings.EqualFold(seen, d.plan.Seen()):
+		return nil
+	case seen == "":
+		return invalid("plan", "This request has a plan, which an approval covers too. Read it on the request's page, and approve there or give its fingerprint.")
+	}
+	stale := invalid("plan", "The request's plan is not the one that you read. Read it again, then decide.")
+	stale.Kind = Conflict
+	return stale
+}
+
+// shownPlan is the plan in full, or nil.
+func (d *docket) shownPlan(r store.Reader) (*Plan, error) {
+	if d.plan == nil {
+		return nil, nil
+	}
+	plan := &Plan{Fingerprint: d.plan.Fingerprint, Projects: slices.Clone(d.plan.Projects), Warning: d.planWarning(), Applied: d.exchange.Applied}
+	for i, project := range plan.Projects {
+		stored, err := r.PlanText(d.ID, project.Fingerprint)
+		if err != nil {
+			return nil, err
+		}
+		plan.Projects[i].Text = stored.Text
+	}
+	return plan, nil
+}
