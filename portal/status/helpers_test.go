@@ -84,9 +84,9 @@ func (w *world) awaitStatus(id, want, says string) *portal.ResourceDetail {
 	})
 }
 
-func (w *world) awaitStanding(id, says string) *portal.Request {
+func (w *world) awaitStanding(id, says string) {
 	w.t.Helper()
-	return w.AwaitThat(id, "says "+says, func(r *portal.Request) bool { return strings.Contains(r.Standing, says) })
+	w.AwaitThat(id, "says "+says, func(r *portal.Request) bool { return strings.Contains(r.Standing, says) })
 }
 
 // readyQueue takes a queue all the way.
@@ -111,12 +111,12 @@ func conditions(all ...string) map[string]any {
 	return map[string]any{"conditions": list}
 }
 
-// told fails the test unless an address has had exactly so many notices of a kind.
-func (w *world) told(address string, kind portal.NoticeKind, want int) {
+// toldOnce fails the test unless an address has had exactly one notice of a kind.
+func (w *world) toldOnce(address string, kind portal.NoticeKind) {
 	w.t.Helper()
-	Eventually(func() bool { return len(w.Mailbox.Received(address, kind)) >= want })
-	if got := w.Mailbox.Received(address, kind); len(got) != want {
-		w.t.Errorf("%s has had %d notices of kind %s, want %d: %+v", address, len(got), kind, want, got)
+	Eventually(func() bool { return len(w.Mailbox.Received(address, kind)) > 0 })
+	if got := w.Mailbox.Received(address, kind); len(got) != 1 {
+		w.t.Errorf("%s has had %d notices of kind %s, want one: %+v", address, len(got), kind, got)
 	}
 }
 

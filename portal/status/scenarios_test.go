@@ -47,7 +47,7 @@ func queueAndEdit(t *testing.T, w *world) {
 	w.awaitStatus(r.Resource, "ready", "")
 	page.Get("/requests/"+r.ID).Says("trail", "Synced", "Ready").Says("reported", "https://sqs.example.com/orders")
 	page.Get("/resources/"+r.Resource+"?fragment=1").Says("status", "Ready", "https://sqs.example.com/orders")
-	w.told(Dev1.Email, portal.NoticeReady, 1)
+	w.toldOnce(Dev1.Email, portal.NoticeReady)
 
 	edit := w.Land(Dev1, Edit(r.Resource, catalog.Answers{"retention_seconds": 600}))
 	if p := edit.Progress; p.Status != "pending" || p.Synced || len(p.Outputs) > 0 || !w.Request(r.ID).Progress.Superseded {
@@ -61,8 +61,8 @@ func queueAndEdit(t *testing.T, w *world) {
 	w.setStatus(t, queue, conditions("ACK.Terminal True Invalid <b>too short</b>"))
 	w.awaitStatus(r.Resource, "failed", "too short")
 	page.Get("/requests/"+edit.ID).Says("progress", "It failed", "Queue payments/orders: <b>too short</b>")
-	w.told(Dev1.Email, portal.NoticeResourceFailed, 1)
-	w.told(Dev1.Email, portal.NoticeReady, 1)
+	w.toldOnce(Dev1.Email, portal.NoticeResourceFailed)
+	w.toldOnce(Dev1.Email, portal.NoticeReady)
 }
 
 func bothOrders(t *testing.T, w *world) {
@@ -79,7 +79,7 @@ func bothOrders(t *testing.T, w *world) {
 		w.setStatus(t, objects[0], conditions(order...))
 		w.awaitStatus(id, "failed", "permission denied")
 	}
-	w.told(team, portal.NoticeResourceFailed, 1)
+	w.toldOnce(team, portal.NoticeResourceFailed)
 
 	// Less access has not arrived while the old grant is there.
 	w.setStatus(t, objects[0], conditions(ready, synced))
@@ -107,7 +107,7 @@ func destroyingDelete(t *testing.T, w *world) {
 	w.sync(id)
 	w.awaitStatus(id, "gone", "")
 	w.As(t, "dev1").Get("/requests/"+r.ID).Says("progress", "It is gone")
-	w.told(Dev1.Email, portal.NoticeGone, 1)
+	w.toldOnce(Dev1.Email, portal.NoticeGone)
 }
 
 const plan = "plan-sha1:01234"
@@ -139,7 +139,7 @@ func moduleLife(t *testing.T, w *world) {
 	created, terraform := w.plannedModule()
 	id := created.Resource
 	approving := func(plan string) portal.Draft { return Edit(id, catalog.Answers{"approved_plan": plan}) }
-	w.told(Dev1.Email, portal.NoticePlanPending, 1)
+	w.toldOnce(Dev1.Email, portal.NoticePlanPending)
 	Refused(t, w.Try(Dev1, approving("plan-sha1")), portal.Invalid, "not the plan that waits")
 	Refused(t, w.Try(Dev1, Edit(id, catalog.Answers{"approved_plan": plan, "variables": map[string]any{"zones": "9"}})), portal.Invalid, "changes more")
 	if w.As(t, "secops2").Get("/resources/" + id).Has("request-plan") {
@@ -190,6 +190,6 @@ func outage(t *testing.T, w *world) {
 	w.awaitStatus(r.Resource, "ready", "")
 	w.remove(t, queue)
 	w.awaitStatus(r.Resource, "drifted", "no longer in the cluster")
-	w.told(team, portal.NoticeDrifted, 1)
-	w.told(Dev1.Email, portal.NoticeReady, 1)
+	w.toldOnce(team, portal.NoticeDrifted)
+	w.toldOnce(Dev1.Email, portal.NoticeReady)
 }

@@ -40,7 +40,7 @@ func TestTheStatusReturnsAfterALostDatabaseAndGoesWithItsCluster(t *testing.T) {
 	ready, _ := w.readyQueue("orders")
 	failed, queue := w.readyQueue("refunds")
 	w.setStatus(t, queue, conditions("ACK.Terminal True Invalid It is broken."))
-	w.told(team, portal.NoticeResourceFailed, 1)
+	w.toldOnce(team, portal.NoticeResourceFailed)
 	removed, _ := w.readyQueue("invoices")
 	w.Land(Dev1, Removal(removed.Resource))
 
@@ -54,7 +54,7 @@ func TestTheStatusReturnsAfterALostDatabaseAndGoesWithItsCluster(t *testing.T) {
 	w.awaitStatus(removed.Resource, "deleting", "still in the cluster")
 	w.sync(removed.Resource)
 	w.awaitStatus(removed.Resource, "gone", "")
-	w.told(team, portal.NoticeResourceFailed, 1)
+	w.toldOnce(team, portal.NoticeResourceFailed)
 
 	w.unwatch()
 	w.Stop()
