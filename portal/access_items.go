@@ -38,9 +38,11 @@ const (
 
 func outcomeOf(item store.AccessItemNow) AccessOutcome {
 	switch state := State(item.RequestState); {
+	case item.Settled != "":
+		return AccessOutcome(item.Settled)
 	case AccessChoice(item.Choice) == Keep:
 		return Kept
-	case item.Removed || state == Merged:
+	case state == Merged:
 		return Dropped
 	case state != "" && !state.Finished():
 		return Dropping
@@ -98,7 +100,7 @@ func (p *Portal) AccessReview(ctx context.Context, a Actor, id, cursor string) (
 	}
 	for _, row := range items {
 		item, err := accessItemOf(a, review, row)
-		if err == nil && (item.MayAnswer || item.Outcome == Unanswered) {
+		if err == nil && (item.MayAnswer || item.Outcome == Unanswered && row.Settled == "") {
 			item.Grants, item.Base, err = p.grantsOf(ctx, row.ResourceID)
 		}
 		if err != nil {
@@ -153,7 +155,7 @@ func mayAnswer(a Actor, review AccessReview, item store.AccessItemNow) error {
 		return refuse(Forbidden, "Only the people of team %s can keep or drop its resources.", item.Owner)
 	case review.ClosedAt != nil:
 		return refuse(Conflict, "This access review is closed.")
-	case item.Removed || outcome == Dropped:
+	case item.Settled != "" || outcome == Dropped:
 		return refuse(Conflict, "It has already been removed.")
 	case outcome == Dropping:
 		return refuse(Conflict, "It is being dropped by request %s. To keep it, cancel that first.", item.RequestID)

@@ -157,9 +157,15 @@ func (p *Portal) CloseAccessReview(ctx context.Context, a Actor, id string) erro
 		return refuse(Forbidden, "Only SecOps can close an access review.")
 	}
 	return p.db.Write(ctx, func(tx store.Tx) error {
-		review, _, err := p.accessReview(tx.Reader, a, id)
+		review, items, err := p.accessReview(tx.Reader, a, id)
 		if err != nil || review.ClosedAt != nil {
 			return err
+		}
+		for _, item := range items {
+			item.Team, item.Settled = item.Owner, string(outcomeOf(item))
+			if err := tx.SaveAccessItem(item.AccessItem); err != nil {
+				return err
+			}
 		}
 		row, err := tx.AccessReview(id)
 		row.ClosedAt, row.RemindAt = new(p.now()), nil

@@ -37,8 +37,9 @@ type work struct {
 	*docket
 	portal *Portal
 	repo   *repository
-	// mr is the merge request as last read.
-	mr forge.MergeRequest
+	// mr is the merge request as last read, at observed.
+	mr       forge.MergeRequest
+	observed time.Time
 }
 
 // advance runs a request's job. Resumed says that the job has waited before.
@@ -244,8 +245,9 @@ func (w *work) observe(ctx context.Context) (err error) {
 	if w.mr, err = w.repo.Forge.Get(ctx, w.ref()); err != nil {
 		return err
 	}
-	// A merge that was sent before a crash may still be on its way, for a while.
-	abandoned := w.mr.State == forge.Open && w.merging() && w.state() != Applying && w.portal.now().Sub(*w.step.ClearedAt) > 30*time.Second
+	w.observed = time.Now()
+	// A merge that was sent before a crash may still be on its way, for as long as a call may take.
+	abandoned := w.mr.State == forge.Open && w.merging() && w.state() != Applying && w.portal.now().Sub(*w.step.ClearedAt) > 2*time.Minute
 	seen := sightingOf(w.mr).String()
 	if w.mr.State != forge.Open || (seen == w.step.Seen && !abandoned) {
 		return nil

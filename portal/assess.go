@@ -143,8 +143,14 @@ func previewOf(a *assessment, err error) (*Preview, error) {
 // takeRevision makes the assessment the request's next revision.
 func (t *transition) takeRevision(a *assessment, occasion string) error {
 	// The check before the transaction could not exclude a race.
-	if err := t.portal.checkNames(t.tx.Reader, t.ID, a.draft.Action, a.proposal); err != nil {
+	// The portal's own requests take no name, and no request for the same change may stand in their way.
+	if err := t.portal.checkNames(t.tx.Reader, t.ID, a.draft.Action, a.proposal); err != nil && (!t.bySystem() || KindOf(err) != Conflict) {
 		return err
+	}
+	if t.Revision > 0 {
+		if err := t.wakeDependents(); err != nil {
+			return err
+		}
 	}
 	subject := a.proposal.Subject()
 	t.proposal, t.reason, t.Digest = a.proposal, a.reason, a.proposal.Change.Digest()

@@ -32,11 +32,14 @@ func (w *campaignWorker) Work(ctx context.Context, job *river.Job[campaignJob]) 
 		return err
 	}
 	if len(items) == 0 {
-		return p.callCampaignApprovers(ctx, campaign)
+		if awaited, err := p.callCampaignApprovers(ctx, campaign); err != nil || !awaited {
+			return err
+		}
+		return river.JobSnooze(p.options.OverdueAfter)
 	}
 	for _, item := range items {
 		err := p.openUpgrade(ctx, campaign, item)
-		if kind := KindOf(err); kind != "" && kind != Unavailable {
+		if kind := KindOf(err); kind != "" && (kind != Unavailable || job.Attempt > 2) {
 			item.Problem = printable(err.Error())
 			err = p.db.Write(ctx, func(tx store.Tx) error { return tx.SaveCampaignItem(item) })
 		}
@@ -80,16 +83,21 @@ func (p *Portal) openUpgrade(ctx context.Context, campaign store.Campaign, item 
 	})
 }
 
-func (p *Portal) callCampaignApprovers(ctx context.Context, campaign store.Campaign) error {
-	return p.db.Write(ctx, func(tx store.Tx) error {
+func (p *Portal) callCampaignApprovers(ctx context.Context, campaign store.Campaign) (awaited bool, err error) {
+	kind, heading := NoticeReviewRequested, "Review needed"
+	if p.now().Sub(campaign.CreatedAt) >= p.options.OverdueAfter {
+		kind, heading = NoticeReviewOverdue, "Still waiting for review"
+	}
+	err = p.db.Write(ctx, func(tx store.Tx) error {
 		groups, err := tx.AwaitedInCampaign(campaign.ID)
-		if err != nil {
+		if awaited = len(groups) > 0; err != nil {
 			return err
 		}
 		return p.notify(ctx, tx, Notice{
-			Kind: NoticeReviewRequested, Subject: fmt.Sprintf("Review needed: upgrade of %s to version %d", campaign.Template, campaign.Version),
+			Kind: kind, Subject: fmt.Sprintf("%s: upgrade of %s to version %d", heading, campaign.Template, campaign.Version),
 			Text: "Upgrades that change the same lines can be approved together.", Note: printable(campaign.Reason),
 			URL: p.options.PublicURL + "/campaigns/" + campaign.ID, Groups: groups,
 		})
 	})
+	return awaited, err
 }

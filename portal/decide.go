@@ -74,7 +74,8 @@ func needs(group, reason string) policy.Requirement {
 
 // consents are the approvals of other teams, which no policy can do without.
 func (p *Portal) consents(input policy.Input, proposed *proposal.Proposal, reached []inventory.Tie) (consents []policy.Requirement) {
-	if from := input.PreviousTeam; from != "" && !slices.Contains(input.Authors[0].Teams, input.Team) {
+	isOutsider := func(author policy.Author) bool { return !slices.Contains(author.Teams, input.Team) }
+	if from := input.PreviousTeam; from != "" && slices.ContainsFunc(input.Authors, isOutsider) {
 		consents = append(consents, needs(TeamGroupPrefix+input.Team, fmt.Sprintf("The resource passes from team %s to team %s, and both must agree.", from, input.Team)))
 	}
 	if grantsNothingNew(proposed) {

@@ -68,9 +68,9 @@ func (h hosted) awaitVerdict(commit gitwriter.SHA, state forge.StatusState) {
 	}
 }
 
-func (h hosted) awaitStanding(r *portal.Request, says string) *portal.Request {
+func (h hosted) awaitStanding(r *portal.Request, says string) {
 	h.t.Helper()
-	return h.AwaitThat(r.ID, "says "+says, func(r *portal.Request) bool { return strings.Contains(r.Standing, says) })
+	h.AwaitThat(r.ID, "says "+says, func(r *portal.Request) bool { return strings.Contains(r.Standing, says) })
 }
 
 func TestUsersTextDoesNothingOnTheForge(t *testing.T) {

@@ -119,9 +119,6 @@ func (r *ringing) expire(ctx context.Context) error {
 			doubts = append(doubts, "It is still needed by "+someOf(mapSlice(assessed.dependents, tieLabel))+", which would break.")
 			assessed.proposal.Breaks = mapSlice(assessed.dependents, func(t inventory.Tie) string { return t.ResourceID })
 		}
-		if !r.resource.Vouched {
-			doubts = append(doubts, "Its record was changed outside Countersign.")
-		}
 		return r.open(ctx, assessed, mandateExpiry, doubts)
 	})
 }
@@ -174,6 +171,9 @@ func (r *ringing) assess(ctx context.Context, draft Draft) (*assessment, error) 
 }
 
 func (r *ringing) open(ctx context.Context, assessed *assessment, mandate string, doubts []string) error {
+	if !r.resource.Vouched {
+		doubts = append(doubts, "Its record was changed outside Countersign, or no approval of it is known.")
+	}
 	if len(assessed.proposal.HandEdits) > 0 {
 		doubts = append(doubts, "Its files were edited outside Countersign.")
 	}

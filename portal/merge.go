@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"countersign/gitwriter"
@@ -57,7 +58,9 @@ func (w *work) tryMerge(ctx context.Context) error {
 			return err
 		}
 	}
-	if early {
+	if errors.Is(err, forge.ErrNotReady) {
+		return w.waitForForge(strings.TrimSuffix(err.Error(), "."), false)
+	} else if early {
 		return w.waitForForge("", false)
 	}
 	return err
@@ -70,8 +73,10 @@ func (w *work) prepare(ctx context.Context) (gitwriter.SHA, error) {
 			return "", err
 		}
 		// Much may have happened while this run waited for the lock.
-		if err := w.observe(ctx); err != nil {
-			return "", err
+		if time.Since(w.observed) > 200*time.Millisecond {
+			if err := w.observe(ctx); err != nil {
+				return "", err
+			}
 		}
 		if w.mr.State != forge.Open || w.tampering() != "" || !w.isPublished() {
 			return "", w.waitForForge("", false)
@@ -166,7 +171,7 @@ func (w *work) awaitTurn(ctx context.Context, behindAll bool) error {
 			return err
 		}
 		if behindAll || overlap(ahead.changedPaths(), w.changedPaths()) {
-			return &waitError{reason: "It is in line behind other approved changes.", after: patience(now.Sub(*step.TurnAt)) + time.Second + rand.N(time.Second)}
+			return &waitError{reason: "It is in line behind other approved changes.", after: time.Second + rand.N(time.Second) + min(now.Sub(*step.TurnAt)/5, 20*time.Second)}
 		}
 	}
 	return nil
@@ -178,7 +183,7 @@ func (d *docket) changedPaths() []string {
 
 // patience asks often at first and seldom later.
 func patience(waited time.Duration) time.Duration {
-	return min(max(waited/5, 250*time.Millisecond), time.Minute)
+	return min(max(waited/2, 500*time.Millisecond), time.Minute)
 }
 
 func (w *work) waitForForge(reason string, blocked bool) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge"
@@ -77,7 +78,7 @@ func (w *work) push(ctx context.Context, base gitwriter.SHA) error {
 			return err
 		}
 	}
-	w.mr.Head, w.mr.Readiness = commit, forge.Pending
+	w.mr.Head, w.mr.Readiness, w.observed = commit, forge.Pending, time.Time{}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -72,9 +73,13 @@ func (p *Portal) Resource(ctx context.Context, a Actor, id string) (*ResourceDet
 	if err != nil {
 		return nil, err
 	}
-	// Another team may have asked for the same name, or had the resource before.
+	// Another team may have asked for the same name, or had an earlier resource of that name.
+	var created int64
+	if i := slices.IndexFunc(requests, func(r store.Request) bool { return State(r.State) == Merged && Action(r.Action).Adds() }); i >= 0 {
+		created = requests[i].Seq
+	}
 	requests = slices.DeleteFunc(requests, func(request store.Request) bool {
-		return State(request.State) != Merged && !seesTeam(a, request.Team) && !seesTeam(a, request.Owner)
+		return (State(request.State) != Merged || request.Seq < created) && !seesTeam(a, request.Team) && !seesTeam(a, request.Owner)
 	})
 	for _, request := range requests {
 		if (&docket{Request: request}).maySee(r, a) != nil {
@@ -94,8 +99,19 @@ func (p *Portal) Resource(ctx context.Context, a Actor, id string) (*ResourceDet
 	if detail.Uses, detail.UsedBy, err = relationsOf(r, a, row, record); err != nil {
 		return nil, err
 	}
-	detail.Files, err = p.readFiles(row)
-	return detail, err
+	if detail.Files, err = p.readFiles(row); err != nil || !row.Edited {
+		return detail, err
+	}
+	repo, err := p.repository(row.Repository)
+	if err != nil {
+		return nil, err
+	}
+	// A shared file that is damaged has no diff to show.
+	edits, _ := proposal.EditedEntries(repo.Git.Tree(repo.Git.Head()), record)
+	for _, edit := range edits {
+		detail.Files = append(detail.Files, ResourceFile{Path: edit.Path, Content: *cmp.Or(edit.New, new("")), Edit: &edit})
+	}
+	return detail, nil
 }
 
 // keptData reads a removed resource's tombstone, as the index holds what the resource last was.

@@ -70,6 +70,8 @@ func (t *transition) checkReview(a Actor, verdict Verdict, digest, plan string) 
 		stale := invalid("digest", "The request is not the change that you read: it has been revised. Read it again, then decide.")
 		stale.Kind = Conflict
 		return stale
+	case verdict == RequestChanges && (t.bySystem() || t.midway()):
+		return refuse(Conflict, "Nobody can revise this request. Approve it, reject it, or leave a comment.")
 	case verdict != Approve:
 		return nil
 	}

@@ -174,8 +174,8 @@ func (p *Portal) resolveAnswers(ctx context.Context, s *subject, d Draft) error 
 		if err != nil && KindOf(err) != NotFound {
 			return err
 		}
-		if err != nil || earlier.ResourceID != d.Resource || earlier.state() != Merged || Action(earlier.Action) == Delete {
-			return invalid("from", "Give the id of a merged request that created or changed this resource.")
+		if err != nil || earlier.ResourceID != d.Resource || earlier.state() != Merged || Action(earlier.Action) == Delete || earlier.Owner != start.Team {
+			return invalid("from", "Give the id of a merged request that created or changed this resource for this team.")
 		}
 		start = earlier.proposal.After()
 	}

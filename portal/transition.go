@@ -198,6 +198,11 @@ func (t *transition) finish() error {
 	if err := cmp.Or(t.tx.SetClaims(t.ID, nil), t.tx.SetLinks(t.ID, nil, nil), t.ringUnprotected(), t.reportAbandonedApply()); err != nil {
 		return err
 	}
+	return t.wakeDependents()
+}
+
+// wakeDependents has the requests that refer to this one's resource look again.
+func (t *transition) wakeDependents() error {
 	waiting, err := t.tx.LinksTo([]string{inventory.ResourceKey(t.Environment, catalog.Reference{Template: t.Template, Name: t.Name})}, nil)
 	for _, link := range waiting {
 		if strings.HasPrefix(link.Owner, requestPrefix) {

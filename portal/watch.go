@@ -139,6 +139,10 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 
 // approvedAs finds the request whose approved step the commit is, by content: anyone can write a trailer, or leave it out.
 func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests []string) (string, error) {
+	// Two requests may hold the same change.
+	if named := commit.Trailer(gitwriter.TrailerRequest); slices.Contains(requests, named) {
+		requests = append([]string{named}, requests...)
+	}
 	for _, id := range requests {
 		d, err := loadDocket(tx.Reader, id)
 		if err != nil {
@@ -156,11 +160,8 @@ func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests
 }
 
 // Rebuilt reports a rewritten branch, or ties a new audit chain to the last one that git knows.
-func (w targetWatcher) Rebuilt(ctx context.Context, tx store.Tx, previous, head gitwriter.SHA, records int) error {
+func (w targetWatcher) Rebuilt(ctx context.Context, tx store.Tx, previous, head gitwriter.SHA) error {
 	if previous == "" {
-		if records == 0 {
-			return nil
-		}
 		return w.citeLastChain(tx, head)
 	}
 	note := fmt.Sprintf("The history of %s in %s was rewritten: it no longer follows from commit %s.", w.repo.Git.Target(), w.repo.Name, previous.Short())
@@ -182,6 +183,10 @@ func (w targetWatcher) citeLastChain(tx store.Tx, commit gitwriter.SHA) error {
 		}
 		if cited := info.Trailer(gitwriter.TrailerAudit); cited != "" {
 			return w.report(tx, EventChainResumed, commit, fmt.Sprintf("The last audit head in %s, from an earlier database, is %s.", w.repo.Name, cited))
+		}
+		// A fast-forward cites no head.
+		if info.Trailer(gitwriter.TrailerRequest) != "" {
+			return w.report(tx, EventChainResumed, commit, fmt.Sprintf("Commits in %s up to this one were merged under an earlier database.", w.repo.Name))
 		}
 		if len(info.Parents) == 0 {
 			return nil

@@ -889,7 +889,7 @@ func accessItem(p AccessReviewPage, item portal.AccessItem) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if item.Outcome == portal.Unanswered {
+		} else if item.Base != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 61, "<p class=\"muted\">Countersign finds no grant in its files.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -18,6 +18,7 @@ CREATE TABLE access_items (
     team        TEXT NOT NULL,
     environment TEXT NOT NULL,
     choice      TEXT NOT NULL,
+    settled     TEXT NOT NULL,
     grants      TEXT NOT NULL,
     decided_by  TEXT NOT NULL,
     decided_at  DATETIME,
@@ -26,4 +27,5 @@ CREATE TABLE access_items (
     PRIMARY KEY (review_id, resource_id)
 );
 
+CREATE INDEX access_items_by_resource ON access_items (resource_id);
 CREATE INDEX requests_by_approval ON requests (approved_at) WHERE approved_at IS NOT NULL;

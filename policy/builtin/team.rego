@@ -20,7 +20,8 @@ approvals contains {
 } if {
 	input.previous_team != ""
 	some team in [input.previous_team, input.team]
-	not team in input.authors[0].teams
+	some author in input.authors
+	not team in author.teams
 }
 
 approvals contains {"group": "secops", "reason": "The resource changes hands."} if input.previous_team != ""

@@ -25,9 +25,9 @@ type server struct {
 	handler http.Handler
 }
 
-func newServer(t *testing.T, setUp ...func(*World)) server {
+func newServer(t *testing.T) server {
 	t.Parallel()
-	w := New(t, setUp...)
+	w := New(t)
 	return server{w, t, api.New(api.Options{Portal: w.Portal, Auth: auth.NewAccounts(w.Portal, Actors), Log: w.Options.Log})}
 }
 

@@ -28,7 +28,7 @@ func (x *Index) follow(ctx context.Context, info gitwriter.CommitInfo) error {
 		return err
 	}
 	return x.DB.Write(ctx, func(tx store.Tx) error {
-		f := &following{rows: rows{index: x}, tx: tx, commit: Commit{CommitInfo: info, Paths: paths}, tree: x.Git.Tree(info.SHA), files: slices.Clone(paths)}
+		f := &following{rows: rows{index: x, shared: proposal.SharedFiles{Tree: x.Git.Tree(info.SHA)}}, tx: tx, commit: Commit{CommitInfo: info, Paths: paths}, tree: x.Git.Tree(info.SHA), files: slices.Clone(paths)}
 		if err := f.readResources(); err != nil {
 			return err
 		}
@@ -81,6 +81,40 @@ func (f *following) readResources() error {
 			if err := f.recheck(holder.ResourceID); err != nil {
 				return err
 			}
+		}
+	}
+	// A commit with a record in it is the portal's own, or is reported for that.
+	if slices.ContainsFunc(f.commit.Paths, catalog.IsRecordPath) {
+		return nil
+	}
+	for _, path := range f.commit.Paths {
+		if err := f.readShared(path, done); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readShared looks again at the resources whose entries in a shared file the commit has changed.
+func (f *following) readShared(path string, done map[string]bool) error {
+	links, err := f.tx.LinksTo([]string{sharedFileKey(f.index.Repository, path)}, nil)
+	if err != nil {
+		return err
+	}
+	before := proposal.SharedFiles{Tree: f.index.Git.Tree(f.commit.Parents[0])}
+	for _, link := range links {
+		_, record, err := f.stored(link.Owner)
+		if err != nil {
+			return err
+		}
+		if done[link.Owner] || len(before.Edited(record)) == len(f.shared.Edited(record)) {
+			continue
+		}
+		if done[link.Owner] = true; !slices.Contains(f.commit.Managed, path) {
+			f.commit.Managed = append(f.commit.Managed, path)
+		}
+		if err := f.recheck(link.Owner); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -169,7 +203,7 @@ func (f *following) remove(resource, old store.Resource, before catalog.Record) 
 	}
 	f.expect(&resource, nil, string(f.commit.SHA))
 	f.Resources = append(f.Resources, resource)
-	return nil
+	return f.tx.SettleAccessItems(resource.ID, resource.Team)
 }
 
 func (f *following) recheck(id string) error {
@@ -183,7 +217,7 @@ func (f *following) recheck(id string) error {
 
 // finish compares the files with the record. WasExposed says that its data may have lacked protection until now.
 func (f *following) finish(resource store.Resource, record catalog.Record, wasExposed bool) error {
-	resource.Edited = false
+	resource.Edited = len(f.shared.Edited(record)) > 0
 	for _, file := range record.Files {
 		content, exists, _, err := f.read(file.Path)
 		if err != nil {

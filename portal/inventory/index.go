@@ -25,7 +25,7 @@ type Observer interface {
 	// Committed says whether the commit is an approved change.
 	Committed(ctx context.Context, tx store.Tx, commit Commit) (approved bool, err error)
 	// Rebuilt follows a full read. Previous is "" the first time, else a commit that the branch has lost.
-	Rebuilt(ctx context.Context, tx store.Tx, previous, head gitwriter.SHA, records int) error
+	Rebuilt(ctx context.Context, tx store.Tx, previous, head gitwriter.SHA) error
 }
 
 // Index follows one repository.

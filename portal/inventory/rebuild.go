@@ -37,7 +37,7 @@ type undated struct {
 
 func (x *Index) rebuild(ctx context.Context, previous gitwriter.SHA) error {
 	return x.DB.Write(ctx, func(tx store.Tx) error {
-		b := &rebuilding{rows: rows{index: x}, ctx: ctx, tx: tx, head: x.Git.Head(), unseen: map[string]ownedFile{}, undated: map[string]undated{}}
+		b := &rebuilding{rows: rows{index: x, shared: proposal.SharedFiles{Tree: x.Git.Tree(x.Git.Head())}}, ctx: ctx, tx: tx, head: x.Git.Head(), unseen: map[string]ownedFile{}, undated: map[string]undated{}}
 		if err := tx.ClearIndex(x.Repository); err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ func (x *Index) rebuild(ctx context.Context, previous gitwriter.SHA) error {
 		if err := tx.SetIndexed(x.Repository, string(b.head)); err != nil {
 			return err
 		}
-		return x.Observer.Rebuilt(ctx, tx, previous, b.head, b.records)
+		return x.Observer.Rebuilt(ctx, tx, previous, b.head)
 	})
 }
 
@@ -74,7 +74,7 @@ func (b *rebuilding) readRecords() error {
 			return nil
 		}
 		resource := b.add(*record)
-		resource.CommitSHA = string(b.head)
+		resource.CommitSHA, resource.Edited = string(b.head), len(b.shared.Edited(*record)) > 0
 		b.expect(&resource, record.Objects, string(b.head))
 		b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, *record)...)
 		for _, file := range record.Files {
@@ -157,7 +157,7 @@ func (b *rebuilding) date(path string, commit gitwriter.CommitInfo) error {
 	if err != nil {
 		return err
 	}
-	resource.CommitSHA, resource.ChangedAt, resource.Vouched = string(u.last.SHA), &u.last.When, u.last.Trailer(gitwriter.TrailerDigest) != ""
+	resource.CommitSHA, resource.ChangedAt, resource.Vouched = string(u.last.SHA), &u.last.When, saysApproved(u.last)
 	startTerm(&resource, record.Lifetime, commit.When)
 	b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, record)...)
 	return b.flush(batch)
@@ -181,4 +181,9 @@ func (b *rebuilding) findDeparting(path string, commit gitwriter.CommitInfo) err
 	b.expect(&resource, nil, string(b.head))
 	b.Resources = append(b.Resources, resource)
 	return b.flush(batch)
+}
+
+// saysApproved goes by the trailers of a merge. A request's own commit has a digest before anyone has approved it.
+func saysApproved(commit gitwriter.CommitInfo) bool {
+	return commit.Trailer(gitwriter.TrailerApprover) != "" && commit.Trailer(gitwriter.TrailerAudit) != ""
 }

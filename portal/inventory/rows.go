@@ -22,7 +22,8 @@ const (
 // rows gathers what the index derives from one repository's files.
 type rows struct {
 	store.IndexRows
-	index *Index
+	index  *Index
+	shared proposal.SharedFiles
 }
 
 // parse reports a damaged record and gives nil, so that it hides no other.
@@ -68,6 +69,11 @@ func (r *rows) add(record catalog.Record) store.Resource {
 	for _, name := range Names(repository, &record) {
 		r.Names = append(r.Names, store.ResourceName{Name: name.Key, ResourceID: id})
 	}
+	for _, entry := range record.Entries {
+		if !entry.Keep {
+			r.Links = append(r.Links, store.Link{Owner: id, Target: sharedFileKey(repository, entry.Path)})
+		}
+	}
 	for _, e := range record.Exceptions {
 		r.Exceptions = append(r.Exceptions, store.Exception{ResourceID: id, Rule: text(e.Rule), LastDay: e.Until, Argument: text(e.Argument)})
 	}
@@ -88,6 +94,8 @@ func (r *rows) addManifest(path, content string) {
 		r.Manifests = append(r.Manifests, store.Manifest{Repository: repository, File: exactFileKey(repository, path), Path: text(path), Name: ClaimKey(claim.Key)})
 	}
 }
+
+func sharedFileKey(repository, path string) string { return key("shared", repository, path) }
 
 func exactFileKey(repository, path string) string { return key("path", repository, path) }
 

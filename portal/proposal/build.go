@@ -75,6 +75,13 @@ func (b *builder) render() error {
 	for _, grant := range iam.Grants(after) {
 		record.Reaches = append(record.Reaches, catalog.Reach(grant))
 	}
+	// Another template may spell its identities otherwise, and still make the same thing.
+	for _, claim := range claimsOf(rendered.Files) {
+		if !strings.HasPrefix(claim.Key, "kubernetes/") {
+			scope := map[bool]string{false: b.Environment.Name, true: "*"}[claim.Global]
+			record.Identities = append(record.Identities, catalog.Identity{Key: "name/" + scope + "/" + claim.Key, Label: claim.Label})
+		}
+	}
 	record.Grantees = iam.IdentityKeys(after)
 	b.rendered, b.proposal.Record, b.proposal.Summary, b.proposal.Resources = *rendered, &record, rendered.Summary, scope.Resources
 	return nil

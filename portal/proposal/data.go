@@ -28,8 +28,11 @@ func (b *builder) inUse(identity catalog.Identity) bool {
 	return slices.ContainsFunc(b.rendered.Identities, func(i catalog.Identity) bool { return i.Key == identity.Key })
 }
 
-// filesAreGone reports whether someone has already removed all the resource's files.
-func (b *builder) filesAreGone() bool { return len(b.owned) == 0 && len(b.previous().Files) > 0 }
+// filesAreGone reports whether someone, or a transfer that went no further, has removed all the resource's files.
+func (b *builder) filesAreGone() bool {
+	previous := b.previous()
+	return len(b.owned) == 0 && (len(previous.Files) > 0 || len(previous.Entries) == 0)
+}
 
 // settleData decides what becomes of data that the change lets go of. What is kept keeps its name reserved.
 func (b *builder) settleData() error {

@@ -59,7 +59,15 @@ func (b *builder) readOwned() error {
 		b.proposal.HandEdits = append(b.proposal.HandEdits, edit)
 		b.warn("hand-edit", file.Path+" was edited outside Countersign, and this change discards that edit.", "Read what would be lost.")
 	}
-	return nil
+	if b.filesAreGone() {
+		return nil
+	}
+	edits, err := EditedEntries(b.Tree, b.previous())
+	for _, edit := range edits {
+		b.proposal.HandEdits = append(b.proposal.HandEdits, edit)
+		b.warn("hand-edit", "Its entry in "+edit.Path+" was edited outside Countersign, and this change discards that edit.", "Read what would be lost.")
+	}
+	return err
 }
 
 func (b *builder) own(file catalog.File) error {

@@ -20,18 +20,19 @@ type AccessItem struct {
 	ResourceID                        string `gorm:"primaryKey"`
 	Template, Name, Team, Environment string
 	Choice                            string
-	Grants                            JSON
-	DecidedBy                         JSON
-	DecidedAt                         *time.Time
-	Note                              string
-	RequestID                         string
+	// Settled is the outcome once it is final: the review has closed, or the resource has gone.
+	Settled   string
+	Grants    JSON
+	DecidedBy JSON
+	DecidedAt *time.Time
+	Note      string
+	RequestID string
 }
 
 // AccessItemNow adds what has since become of the resource and of its delete request.
 type AccessItemNow struct {
 	AccessItem
 	Owner        string
-	Removed      bool
 	RequestState string
 }
 
@@ -45,6 +46,12 @@ func (tx Tx) SaveAccessReview(review AccessReview, items ...AccessItem) error {
 
 // SaveAccessItem records a decision.
 func (tx Tx) SaveAccessItem(item AccessItem) error { return tx.db.Save(&item).Error }
+
+// SettleAccessItems ends the items of a resource that is removed, so that they never follow a later one of its name.
+func (tx Tx) SettleAccessItems(resource, team string) error {
+	return tx.db.Exec(`UPDATE access_items SET team = ?, settled = CASE WHEN choice = 'keep' THEN 'kept' ELSE 'dropped' END
+		WHERE resource_id = ? AND settled = ''`, team, resource).Error
+}
 
 // AccessReview finds a review.
 func (r Reader) AccessReview(id string) (AccessReview, error) {
@@ -64,8 +71,8 @@ func (r Reader) DueAccessReviews(now time.Time) ([]AccessReview, error) {
 // AccessItems lists a review's items or, given a resource, that one.
 func (r Reader) AccessItems(review, resource string) ([]AccessItemNow, error) {
 	query := r.db.Table("access_items").Select(`access_items.*, COALESCE(resources.team, access_items.team) AS owner,
-		COALESCE(resources.removed, FALSE) AS removed, COALESCE(requests.state, '') AS request_state`).
-		Joins("LEFT JOIN resources ON resources.id = access_items.resource_id").
+		COALESCE(requests.state, '') AS request_state`).
+		Joins("LEFT JOIN resources ON resources.id = access_items.resource_id AND access_items.settled = ''").
 		Joins("LEFT JOIN requests ON requests.id = access_items.request_id").Where("review_id = ?", review)
 	if resource != "" {
 		query = query.Where("access_items.resource_id = ?", resource)
