@@ -69,7 +69,7 @@ linters:
         index-and-audit:
           list-mode: lax
           files: ["**/portal/inventory/**", "**/portal/audit/**", "!$test"]
-          allow: [countersign/catalog, countersign/policy, countersign/gitwriter, countersign/portal/store]
+          allow: [countersign/catalog, countersign/policy, countersign/gitwriter, countersign/portal/store, countersign/portal/proposal]
           deny: [{pkg: countersign/, desc: these sit below the workflow}]
         store:
           list-mode: lax

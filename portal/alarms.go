@@ -46,8 +46,7 @@ func (p *Portal) answerAlarms(ctx context.Context) error {
 }
 
 func (p *Portal) snooze(ctx context.Context, alarm store.Alarm, pause time.Duration) error {
-	alarm.At = p.now().Add(pause)
-	return p.db.Write(ctx, func(tx store.Tx) error { return tx.SetAlarm(alarm) })
+	return p.db.Write(ctx, func(tx store.Tx) error { return tx.SnoozeAlarm(alarm, p.now().Add(pause)) })
 }
 
 func (p *Portal) answer(ctx context.Context, alarm store.Alarm) (err error) {
