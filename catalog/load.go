@@ -108,12 +108,13 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 		file.Errorf(root, "the folder's name %s; rename it", nameRule)
 	}
 	keys := file.Keys(root, []string{"title", "version", "inputs"}, []string{
-		"description", "category", "keywords", "teams", "environments",
+		"description", "category", "keywords", "teams", "environments", "deprecated",
 		"variables", "let", "summary", "files", "entries", "identities", "outputs",
 		"exports", "uses", "status", "projects", "lifetime", "upgrades",
 	})
 	t.Title, t.Description, t.Category = file.String(keys["title"]), file.String(keys["description"]), file.String(keys["category"])
-	t.Keywords, t.Teams, t.Environments = file.Strings(keys["keywords"]), file.Strings(keys["teams"]), file.Strings(keys["environments"])
+	t.Keywords, t.Teams, t.Environments = file.Strings(keys["keywords"]), readLimit(file, keys["teams"]), readLimit(file, keys["environments"])
+	t.Deprecated = readDeprecation(file, keys["deprecated"])
 	if n := keys["version"]; n != nil {
 		t.Version = readVersion(file, n)
 	}
@@ -129,6 +130,22 @@ func (t *Template) read(folder *source.Folder, root *yaml.Node) {
 	}
 	t.readPlan(folder, root, keys)
 	t.readUpgrades(file, keys["upgrades"])
+}
+
+// readLimit refuses an empty list, which could as well mean none as all.
+func readLimit(file source.File, n *yaml.Node) []string {
+	if n != nil && n.Kind == yaml.SequenceNode && len(n.Content) == 0 {
+		file.Errorf(n, "the list is empty; name some, remove the key to mean all, or use deprecated to mean none")
+	}
+	return file.Strings(n)
+}
+
+func readDeprecation(file source.File, n *yaml.Node) string {
+	message := strings.TrimSpace(file.String(n))
+	if n != nil && (message == "" || n.Style == 0 && n.Decode(new(bool)) == nil) {
+		file.Errorf(n, "deprecated takes a sentence that tells requesters what to use instead; write one, or remove the key")
+	}
+	return message
 }
 
 func readVersion(file source.File, n *yaml.Node) int {

@@ -71,6 +71,9 @@ func (p *Portal) resolveNew(ctx context.Context, a Actor, d Draft, fresh freshne
 	if err != nil {
 		return subject{}, invalid("template", err.Error())
 	}
+	if template.Deprecated != "" && !d.revising {
+		return subject{}, invalid("template", template.Title+" takes no new requests. "+template.Deprecated)
+	}
 	teams, environments := p.Choices(a, template)
 	var problems []catalog.FieldError
 	switch {

@@ -76,6 +76,8 @@ type Draft struct {
 	Reason     string
 
 	reprotect bool
+	// revising says that the request is open already.
+	revising bool
 }
 
 // Amendment revises a request.

@@ -22,6 +22,8 @@ type Frame struct {
 	Awaiting int
 	// Accounts are the demo's, to switch between.
 	Accounts []portal.Actor
+	// Workbench says that there is an authoring page.
+	Workbench bool
 	// Here is the page's own address, to come back to.
 	Here string
 }
@@ -42,5 +44,6 @@ func (f Frame) navigation() []navigationEntry {
 		{section: ApprovalsSection, label: "Approvals", shown: true, waiting: f.Awaiting},
 		{section: AuditSection, label: "Audit", shown: f.Actor.Oversees()},
 		{section: AdminSection, label: "Admin", shown: f.Actor.Admin},
+		{section: WorkbenchSection, label: "Workbench", shown: f.Workbench},
 	}
 }

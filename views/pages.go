@@ -20,6 +20,8 @@ type CatalogPage struct {
 	Search, Category string
 	Categories       []string
 	Templates        []*catalog.Template
+	// Deprecated match too, and take no new requests.
+	Deprecated []*catalog.Template
 }
 
 // ListPage is a team's requests or the approval queue.

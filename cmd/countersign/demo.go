@@ -25,11 +25,11 @@ import (
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge/plaingit"
 	"countersign/policy"
-	shippedpolicy "countersign/policy/builtin"
 	"countersign/portal"
 	"countersign/portal/auth"
 	"countersign/portal/store"
 	"countersign/portal/web"
+	"countersign/portal/workbench"
 )
 
 type demoFlags struct{ listen, data, catalog, policies string }
@@ -46,19 +46,19 @@ func newDemoCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:8080", "loopback `address` to listen on")
 	cmd.Flags().StringVar(&flags.data, "data", "", "`folder` for the database and infra.git (default: a temporary one, removed on exit)")
-	cmd.Flags().StringVar(&flags.catalog, "catalog", "", "`folder` of templates, in place of the shipped ones")
-	cmd.Flags().StringVar(&flags.policies, "policies", "", "`folder` of Rego, in place of the shipped policy")
+	cmd.Flags().StringVar(&flags.catalog, "catalog", "", "`folder` of a catalog or of one template, in place of the shipped ones; loaded again on save")
+	cmd.Flags().StringVar(&flags.policies, "policies", "", "`folder` of Rego, in place of the shipped policy; loaded again on save")
 	return cmd
 }
 
 func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (err error) {
 	options := portal.Options{Teams: demo.Teams, Environments: demo.Environments, Log: log, PollInterval: time.Second}
-	if options.Catalog, err = loadCatalog(f.catalog); err != nil {
+	bench, err := f.openWorkbench()
+	if err != nil {
 		return err
 	}
-	if options.Policy, err = loadPolicy(f.policies, options.Catalog.Templates()...); err != nil {
-		return err
-	}
+	loaded := bench.State()
+	options.Catalog, options.Policy = loaded.Catalog, loaded.Policy
 	listener, err := listenOnLoopback(ctx, f.listen)
 	if err != nil {
 		return err
@@ -91,14 +91,11 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (er
 	if err := p.Refresh(ctx); err != nil {
 		return err
 	}
-	checks, err := f.checks(options)
-	if err != nil {
-		return err
-	}
 	accounts := auth.NewAccounts(p, demo.Accounts)
-	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log, Checks: forAdmins(checks...)})
+	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log, Checks: forAdmins(f.checks(options, bench)...), Workbench: bench})
 	fmt.Fprintf(out, "Countersign is running at %s\n\nSign in as dev1 to make a request, then as secops2 to approve it.\n"+
 		"Watch it land with: git --git-dir %q log --all --graph --stat\n", options.PublicURL, remote)
+	defer followSaves(ctx, bench, loaded, p, out, options.PublicURL)()
 	return serve(ctx, listener, onlyLoopbackHosts(handler), p)
 }
 
@@ -115,21 +112,20 @@ func openDemoRepository(ctx context.Context, remote, clone string) (*gitwriter.R
 }
 
 // checks are those of doctor that apply without a configuration.
-func (f demoFlags) checks(options portal.Options) ([]doctor.Check, error) {
-	files, err := folderOr(f.policies, shippedpolicy.FS)
-	rules := doctor.Rules{
-		Engine: options.Policy, Files: files, Templates: options.Catalog.Templates(), Environments: demo.Environments, Approvers: []string{policy.SecOps},
-	}
+func (f demoFlags) checks(options portal.Options, bench *workbench.Bench) []doctor.Check {
+	approvers := []string{policy.SecOps}
 	for _, team := range demo.Teams {
-		rules.Approvers = append(rules.Approvers, portal.TeamGroupPrefix+team.Name)
+		approvers = append(approvers, portal.TeamGroupPrefix+team.Name)
 	}
 	offered := func(t *catalog.Template, environment string) bool {
 		return len(t.Environments) == 0 || slices.Contains(t.Environments, environment)
 	}
-	return []doctor.Check{
-		doctor.SQLite(f.database()), doctor.Repository(options.Repositories[0]),
-		doctor.Catalog(rules.Templates, rules.Environments, offered), doctor.Policy(rules),
-	}, err
+	checkRules := func(ctx context.Context) []doctor.Finding {
+		loaded := bench.State()
+		rules := doctor.Rules{Engine: loaded.Policy, Files: bench.Policy, Templates: loaded.Catalog.Templates(), Environments: demo.Environments, Approvers: approvers}
+		return doctor.Run(ctx, doctor.Catalog(rules.Templates, rules.Environments, offered), doctor.Policy(rules))
+	}
+	return []doctor.Check{doctor.SQLite(f.database()), doctor.Repository(options.Repositories[0]), checkRules}
 }
 
 func (f demoFlags) database() string { return filepath.Join(f.data, "countersign.db") }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -65,6 +66,11 @@ func diagnose(ctx context.Context, file string) []doctor.Finding {
 		return configurationFindings(err)
 	}
 	defer closeRepositories(repositories)
+	closeBranches, err := site.openBranches(ctx, clones, true, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return configurationFindings(err)
+	}
+	defer closeBranches()
 	return doctor.Run(ctx, site.checks(repositories)...)
 }
 

@@ -32,7 +32,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newResourceCommand(), newCampaignCommand(), newPreviewCommand())
 	root.AddCommand(newAuditCommand(), newPolicyCommand(), newGateCommand())
 	root.AddCommand(newDemoCommand(), group("template", "Work on templates", newTemplateListCommand(), newTemplateShowCommand(), newRenderCommand(),
-		newTemplateNewCommand(), newTemplateTestCommand(), newFromCRDCommand(), newFromModuleCommand()))
+		newTemplateNewCommand(), newTemplateTestCommand(), newFromCRDCommand(), newFromModuleCommand(), newTemplateSchemaCommand(), newTemplateExportCommand()))
 	root.AddCommand(newServeCommand(), newDoctorCommand())
 	return root
 }

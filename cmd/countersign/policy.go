@@ -24,7 +24,7 @@ import (
 )
 
 func newPolicyCommand() *cobra.Command {
-	return group("policy", "Test a policy, and see what changing it would do", newPolicyTestCommand(), newPolicyReplayCommand())
+	return group("policy", "Test a policy, and see what changing it would do", newPolicyTestCommand(), newPolicyReplayCommand(), newPolicyExportCommand())
 }
 
 func newPolicyTestCommand() *cobra.Command {
@@ -59,23 +59,29 @@ func runPolicyTests(ctx context.Context, dir, catalogDir string) (policy.Suites,
 	if err != nil {
 		return nil, err
 	}
-	modules := map[string][]policy.Module{}
 	if catalogDir == "" && dir != "" {
-		return policy.RunTests(ctx, operator, modules)
+		return policy.RunTests(ctx, operator, nil)
 	}
 	templates, err := folderOr(catalogDir, shippedtemplates.FS)
 	if err != nil {
 		return nil, err
 	}
+	modules, err := templateRego(templates)
+	if err != nil {
+		return nil, err
+	}
+	return policy.RunTests(ctx, operator, modules)
+}
+
+// templateRego reads each template's rules, with their tests.
+func templateRego(templates fs.FS) (map[string][]policy.Module, error) {
+	modules := map[string][]policy.Module{}
 	names, err := fs.Glob(templates, "[^.]*/[^.]*.rego")
 	for _, name := range names {
 		text, readErr := fs.ReadFile(templates, name)
 		modules[path.Dir(name)], err = append(modules[path.Dir(name)], policy.Module{Path: path.Base(name), Text: string(text)}), cmp.Or(err, readErr)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return policy.RunTests(ctx, operator, modules)
+	return modules, err
 }
 
 func describeSuites(out *printer, suites policy.Suites) {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/cmd/countersign/client"
+	"countersign/portal/api"
 )
 
 func newTemplateListCommand() *cobra.Command {
@@ -24,12 +25,19 @@ func newTemplateListCommand() *cobra.Command {
 		r.result(templates.JSON, func(p *printer) {
 			rows := [][]string{{"NAME", "TITLE", "DESCRIPTION"}}
 			for _, t := range templates.Value.Items {
-				rows = append(rows, []string{t.Name, t.Title, t.Description})
+				rows = append(rows, []string{t.Name, t.Title, descriptionOf(t)})
 			}
 			p.table("", rows...)
 		})
 		return nil
 	})
+}
+
+func descriptionOf(t api.Template) string {
+	if t.Deprecated != "" {
+		return "Deprecated: " + t.Deprecated
+	}
+	return t.Description
 }
 
 func newTemplateShowCommand() *cobra.Command {
@@ -53,7 +61,7 @@ func newTemplateShowCommand() *cobra.Command {
 		r.result(template.JSON, func(p *printer) {
 			t := template.Value
 			p.styled(styleBold, "Template %s: %s, version %d", t.Name, t.Title, t.Version)
-			p.quote(t.Description)
+			p.quote(descriptionOf(t))
 			p.facts(
 				fact{"Your teams", cmp.Or(strings.Join(t.Teams, ", "), "none may request it")},
 				fact{"Environments", strings.Join(t.Environments, ", ")},

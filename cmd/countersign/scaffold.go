@@ -123,6 +123,6 @@ func writeTemplate(w io.Writer, dir string, generate func(name string) (*scaffol
 	for _, note := range generated.Notes {
 		out.line("note: %s", note)
 	}
-	out.line("Try its form with: countersign demo --catalog %s", filepath.Dir(filepath.Clean(dir)))
+	out.line("Try its form with: countersign demo --catalog %s", dir)
 	return out.err
 }

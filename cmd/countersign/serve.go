@@ -48,7 +48,7 @@ func configFlag(cmd *cobra.Command) *string {
 	return file
 }
 
-// serve needs only the database to start. Forges and issuers are tried until they answer.
+// serve needs only the database to start, and a good revision of whatever it follows. Forges and issuers are tried until they answer.
 func (s *site) serve(ctx context.Context, log *slog.Logger) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
 	if err != nil {
@@ -56,8 +56,18 @@ func (s *site) serve(ctx context.Context, log *slog.Logger) error {
 	}
 	defer listener.Close()
 
+	closeBranches, err := s.openBranches(ctx, filepath.Join(string(s.Data), "clones"), false, log)
+	if err != nil {
+		return err
+	}
+	defer closeBranches()
+	rules := s.rules()
+	if rules == nil {
+		return s.noGoodRevision()
+	}
+
 	options := s.PortalOptions()
-	options.Log, options.Catalog, options.Policy = log, s.templates, s.policy
+	options.Log, options.Catalog, options.Policy = log, rules.templates, rules.policy
 	if options.DB, err = s.openDatabase(ctx); err != nil {
 		return err
 	}
@@ -81,6 +91,7 @@ func (s *site) serve(ctx context.Context, log *slog.Logger) error {
 	handler.Handle("POST /webhooks/{repository}", webhookHandler(p))
 	log.Info("listening", "address", listener.Addr().String(), "public_url", s.PublicURL, "version", version())
 	defer log.Info("stopped")
+	defer s.followBranches(ctx, p)()
 	defer s.watchClusters(ctx, p, log)()
 	return serve(ctx, listener, logCalls(log, handler), p)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	shippedtemplates "countersign/catalog/builtin"
 	"countersign/cmd/countersign/config"
 	"countersign/cmd/countersign/doctor"
+	"countersign/cmd/countersign/follow"
 	"countersign/policy"
 	shippedpolicy "countersign/policy/builtin"
 	"countersign/portal"
@@ -17,12 +19,20 @@ import (
 // site is a configuration, with the catalog and the policy that it names.
 type site struct {
 	*config.Config
-	templates   *catalog.Catalog
-	policy      *policy.Engine
-	policyFiles fs.FS
+	// siteRules holds only what is not followed. Those in use come from rules.
+	siteRules
+	branches []follow.Part
+	follower *follow.Follower[siteRules]
 	// connections has one entry for each of Repositories.
 	connections []connection
 	clusters    []*status.Cluster
+}
+
+// siteRules are a catalog, and the policy that was compiled with it.
+type siteRules struct {
+	templates   *catalog.Catalog
+	policy      *policy.Engine
+	policyFiles fs.FS
 }
 
 // loadSite reports every problem that can be found without a call.
@@ -32,6 +42,8 @@ func loadSite(file string) (*site, error) {
 		s.Config = c
 		s.loadCatalog()
 		s.loadPolicy()
+		s.prepareBranch(catalogPart, config.CatalogGit, c.Catalog.Git)
+		s.prepareBranch(policiesPart, config.PoliciesGit, c.Policies.Git)
 		s.prepareConnections()
 		s.clusters = c.Clusters()
 	})
@@ -39,20 +51,34 @@ func loadSite(file string) (*site, error) {
 }
 
 func (s *site) loadCatalog() {
+	if s.Catalog.Git != nil {
+		return
+	}
 	files, err := folderOr(string(s.Catalog.Folder), shippedtemplates.FS)
 	if err == nil && s.Sound("catalog") {
-		if s.CheckPatterns("catalog.templates", s.Catalog.Templates, templateFolders(files)); s.Sound("catalog") {
-			s.templates, err = loadOffered(files, s.Catalog.Templates)
-		}
+		s.templates, err = offeredCatalog(s.Config, files)
 	}
 	if err != nil {
 		s.Refuse("catalog.folder", "correct the catalog:\n%v", err)
-	} else if s.templates != nil {
-		s.CheckRouting(slices.DeleteFunc(s.templates.Templates(), func(t *catalog.Template) bool { return !config.Matches(s.Catalog.Templates, t.Name) }))
 	}
 }
 
+// offeredCatalog tells the configuration where it does not fit the templates, and may then give none.
+func offeredCatalog(c *config.Config, files fs.FS) (*catalog.Catalog, error) {
+	if c.CheckPatterns("catalog.templates", c.Catalog.Templates, templateFolders(files)); !c.Sound("catalog") {
+		return nil, nil
+	}
+	templates, err := loadOffered(files, c.Catalog.Templates)
+	if err == nil {
+		c.CheckRouting(slices.DeleteFunc(templates.Templates(), func(t *catalog.Template) bool { return !config.Matches(c.Catalog.Templates, t.Name) }))
+	}
+	return templates, err
+}
+
 func (s *site) loadPolicy() {
+	if s.Policies.Git != nil {
+		return
+	}
 	var (
 		templates []*catalog.Template
 		err       error
@@ -81,11 +107,23 @@ func (s *site) checks(repositories []portal.Repository) []doctor.Check {
 	for _, cluster := range s.clusters {
 		checks = append(checks, doctor.Cluster(cluster))
 	}
-	rules := doctor.Rules{Engine: s.policy, Files: s.policyFiles, Templates: s.templates.Templates(), Environments: s.PortalOptions().Environments}
+	return append(checks, s.checkRules, doctor.Notifications(s.Config))
+}
+
+// checkRules looks at those in use when it runs.
+func (s *site) checkRules(ctx context.Context) (findings []doctor.Finding) {
+	if s.follower != nil {
+		findings = s.follower.Findings()
+	}
+	current := s.rules()
+	if current == nil {
+		return findings
+	}
+	rules := doctor.Rules{Engine: current.policy, Files: current.policyFiles, Templates: current.templates.Templates(), Environments: s.PortalOptions().Environments}
 	for _, group := range s.Groups() {
 		if !group.IsEmpty() && group.Name != portal.Admins {
 			rules.Approvers = append(rules.Approvers, group.Name)
 		}
 	}
-	return append(checks, doctor.Catalog(rules.Templates, rules.Environments, s.Offered), doctor.Policy(rules), doctor.Notifications(s.Config))
+	return append(findings, doctor.Run(ctx, doctor.Catalog(rules.Templates, rules.Environments, s.Offered), doctor.Policy(rules))...)
 }

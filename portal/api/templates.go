@@ -16,6 +16,7 @@ type Template struct {
 	Description  string          `json:"description"`
 	Category     string          `json:"category"`
 	Version      int             `json:"version"`
+	Deprecated   string          `json:"deprecated,omitempty" doc:"If set, why it takes no new requests. Its resources can still be changed."`
 	Teams        []string        `json:"teams" nullable:"false" doc:"The caller's teams that may request it."`
 	Environments []string        `json:"environments" nullable:"false"`
 	Schema       json.RawMessage `json:"schema" doc:"The JSON Schema of its inputs."`
@@ -62,7 +63,7 @@ func (s *server) registerTemplates() {
 func (s *server) template(a portal.Actor, t *catalog.Template) Template {
 	teams, environments := s.Portal.Choices(a, t)
 	return Template{
-		Name: t.Name, Title: t.Title, Description: t.Description, Category: t.Category, Version: t.Version,
+		Name: t.Name, Title: t.Title, Description: t.Description, Category: t.Category, Version: t.Version, Deprecated: t.Deprecated,
 		Teams: teams, Environments: environments, Schema: t.Schema, Readme: t.Readme,
 	}
 }

@@ -15,6 +15,12 @@ import (
 func (s *site) catalog(c *gin.Context, a portal.Actor) error {
 	page := views.CatalogPage{Frame: s.frame(c, a, views.CatalogSection), Search: c.Query("q"), Category: c.Query("category")}
 	for _, t := range s.Portal.Templates(a) {
+		if t.Deprecated != "" {
+			if (page.Category == "" || page.Category == t.Category) && matches(t, page.Search) {
+				page.Deprecated = append(page.Deprecated, t)
+			}
+			continue
+		}
 		if t.Category != "" && !slices.Contains(page.Categories, t.Category) {
 			page.Categories = append(page.Categories, t.Category)
 		}

@@ -44,6 +44,10 @@ func (s *site) newRequest(c *gin.Context, a portal.Actor) error {
 		}
 		return render(c, http.StatusOK, views.CannotRequest(page.Frame, t))
 	}
+	// A form that was already open is refused with its answers kept.
+	if t.Deprecated != "" && !isPost(c) {
+		return render(c, http.StatusOK, views.CannotRequest(page.Frame, t))
+	}
 	start, query, op := portal.Draft{Action: portal.Create, Template: t.Name}, url.Values{}, c.PostForm("op")
 	if op == views.ImportOp || op != views.CreateOp && c.Query("action") == string(portal.Import) {
 		start.Action, spec.Purpose = portal.Import, views.ToImport

@@ -53,7 +53,7 @@ func (s *site) sequels(a portal.Actor, r *portal.Request) (found []*catalog.Temp
 		return nil
 	}
 	for _, t := range s.Portal.Templates(a) {
-		if form.Referring(t.Fields, catalog.Reference{Template: r.Template, Name: r.Name}) == nil {
+		if t.Deprecated != "" || form.Referring(t.Fields, catalog.Reference{Template: r.Template, Name: r.Name}) == nil {
 			continue
 		}
 		if teams, environments := s.Portal.Choices(a, t); slices.Contains(teams, r.Team) && slices.Contains(environments, r.Environment) {

@@ -18,6 +18,7 @@ import (
 
 	"countersign/portal"
 	"countersign/portal/auth"
+	"countersign/portal/workbench"
 	"countersign/static"
 	"countersign/views"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Checks gives the admin page its findings. It may be nil.
 	Checks func(context.Context) []views.Check
+	// Workbench adds the authoring page. Only the demo has one.
+	Workbench *workbench.Bench
 }
 
 type site struct{ Options }
@@ -47,6 +50,7 @@ func Register(router *gin.Engine, options Options) {
 	s.registerSignIn(router, pages)
 	pages.GET("/", s.signedIn(s.catalog))
 	s.registerForms(pages)
+	s.registerAuthoring(pages)
 	pages.GET("/requests", s.signedIn(s.teamRequests))
 	pages.GET("/approvals", s.signedIn(s.approvals))
 	s.registerInventory(pages)
@@ -88,7 +92,7 @@ func (s *site) staticFile(c *gin.Context) {
 
 // frame gathers what surrounds a page. A page is still worth showing without its badge.
 func (s *site) frame(c *gin.Context, a portal.Actor, section views.Section) views.Frame {
-	f := views.Frame{Actor: &a, Section: section, Here: here(c)}
+	f := views.Frame{Actor: &a, Section: section, Here: here(c), Workbench: s.Workbench != nil}
 	var err error
 	if f.Awaiting, err = s.Portal.Awaiting(c.Request.Context(), a); err != nil {
 		s.logFailure(c, err)

@@ -26,6 +26,8 @@ func (c *Config) check() {
 	c.checkSignIn()
 	c.checkEnvironments()
 	c.checkRepositories()
+	c.checkGit(CatalogGit, c.Catalog.Git)
+	c.checkGit(PoliciesGit, c.Policies.Git)
 	c.checkMail()
 	for _, group := range c.Groups() {
 		c.checkAddresses(child(group.Key, "notify"), group.Notify)

@@ -105,15 +105,17 @@ type Environment struct {
 	Cluster   *Cluster          `key:"cluster"`
 }
 
-// Catalog is the shipped one unless Folder is given.
+// Catalog is the shipped one unless Folder or Git is given.
 type Catalog struct {
+	Git    *Git `key:"git"`
 	Folder Path `key:"folder"`
 	// Templates are patterns for those to offer. Empty means all.
 	Templates []string `key:"templates"`
 }
 
-// Policies are the shipped ones unless Folder is given.
+// Policies are the shipped ones unless Folder or Git is given.
 type Policies struct {
+	Git    *Git `key:"git"`
 	Folder Path `key:"folder"`
 }
 

@@ -99,9 +99,7 @@ func (c *Config) checkRepositories() {
 		c.checkAddress(key, r)
 		c.checkCredentials(key, r)
 		c.checkApplier(key, r)
-		if plumbing.NewBranchReferenceName(r.Branch).Validate() != nil || strings.HasPrefix(r.Branch, "refs/") {
-			c.Refuse(child(key, "branch"), "write a branch's name, such as main")
-		}
+		c.checkBranch(key, r.Branch)
 		if strings.ContainsAny(r.Author.Name+r.Author.Email, "<>\r\n") {
 			c.Refuse(child(key, "author"), "give the name and the email apart, without < and >")
 		}
@@ -110,6 +108,12 @@ func (c *Config) checkRepositories() {
 			c.Refuse(child(key, "url"), "this is the same repository and branch as on line %d; join the two entries", c.line(other))
 		}
 		targets[target] = key
+	}
+}
+
+func (c *Config) checkBranch(key, branch string) {
+	if plumbing.NewBranchReferenceName(branch).Validate() != nil || strings.HasPrefix(branch, "refs/") {
+		c.Refuse(child(key, "branch"), "write a branch's name, such as main")
 	}
 }
 

@@ -28,6 +28,8 @@ type Options struct {
 	Update bool
 	// KeepVersion accepts changed output at the same version, as is right while nothing uses that version.
 	KeepVersion bool
+	// CasesOnly leaves out awkward answers and lints, and lets a template without cases pass.
+	CasesOnly bool
 }
 
 // Result is how one template fared.
@@ -72,14 +74,16 @@ func Run(ctx context.Context, options Options, subjects ...Subject) []Result {
 		switch {
 		case err != nil:
 			t.add("cases", err.Error())
-		case len(cases) == 0:
+		case len(cases) == 0 && !t.CasesOnly:
 			t.add("cases", t.problem("template.yaml", 1, "it has no test; write tests/NAME/answers.yaml, then run with --update"))
 		}
 		for _, c := range cases {
 			t.add(c.Name, t.runCase(c)...)
 		}
-		t.add("awkward answers", t.tryAwkwardAnswers()...)
-		t.add("lint", t.lint(owners)...)
+		if !t.CasesOnly {
+			t.add("awkward answers", t.tryAwkwardAnswers()...)
+			t.add("lint", t.lint(owners)...)
+		}
 		t.result.Cases = len(cases)
 		results = append(results, t.result)
 	}

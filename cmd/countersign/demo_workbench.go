@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	shippedtemplates "countersign/catalog/builtin"
+	"countersign/cmd/countersign/demo"
+	shippedpolicy "countersign/policy/builtin"
+	"countersign/portal"
+	"countersign/portal/workbench"
+	"countersign/views"
+)
+
+func (f demoFlags) openWorkbench() (*workbench.Bench, error) {
+	rules, err := folderOr(f.policies, shippedpolicy.FS)
+	if err != nil {
+		return nil, fmt.Errorf("load the policy: %w", err)
+	}
+	return workbench.Open(workbench.Options{
+		Folder: f.catalog, Shipped: shippedtemplates.FS, Policy: rules, PolicyFolder: f.policies, Teams: demo.Teams, Environments: demo.Environments,
+	})
+}
+
+// followSaves returns a function that ends the watch, and waits for it.
+func followSaves(ctx context.Context, bench *workbench.Bench, first *workbench.State, p *portal.Portal, w io.Writer, address string) (stop func()) {
+	if bench.Folder+bench.PolicyFolder == "" {
+		return func() {}
+	}
+	out := newPrinter(w)
+	out.line("Work on your files at %s%s", address, views.WorkbenchSection)
+	report := func(state *workbench.State) {
+		for _, problem := range state.Problems {
+			out.line("This does not load:")
+			out.quote(problem)
+		}
+	}
+	report(first)
+	ctx, cancel := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		bench.Watch(ctx, first, func(state *workbench.State) {
+			p.SetRules(state.Catalog, state.Policy)
+			if report(state); len(state.Problems) == 0 {
+				out.line("Reloaded.")
+			}
+		})
+	})
+	return func() { cancel(); watching.Wait() }
+}

@@ -1,0 +1,111 @@
+package workbench
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"countersign/catalog"
+	"countersign/policy"
+	"countersign/portal/proposal/trial"
+)
+
+// Attempt is a form as it stands.
+type Attempt struct {
+	Template, Team, Environment string
+	Inputs                      catalog.Answers
+}
+
+// Outcome is how far an attempt got: each part is set only if those before it succeeded.
+type Outcome struct {
+	Refused  []catalog.FieldError
+	Rendered *catalog.Rendered
+	// Input is the document that Rego sees, as JSON.
+	Input    string
+	Decision *policy.Decision
+	// Failure says why sound answers did not render, or why policy could not decide.
+	Failure string
+
+	scope       catalog.Scope
+	credentials []string
+}
+
+// Try renders and judges answers as a test case would, so without an inventory.
+func (b *Bench) Try(ctx context.Context, s *State, a Attempt) Outcome {
+	subject := s.subjects[a.Template]
+	team := slices.IndexFunc(b.Teams, func(t catalog.Team) bool { return t.Name == a.Team })
+	environment := slices.IndexFunc(b.Environments, func(e catalog.Environment) bool { return e.Name == a.Environment })
+	if subject.template == nil || team < 0 || environment < 0 {
+		return Outcome{Failure: "Choose a template, a team and an environment from those on offer."}
+	}
+	scope := catalog.Scope{Team: b.Teams[team], Environment: subject.completed(b.Environments[environment])}
+	var refused []catalog.FieldError
+	if scope.Inputs, refused = subject.template.Check(a.Inputs); len(refused) > 0 {
+		return Outcome{Refused: refused}
+	}
+	for _, wanted := range subject.template.Wanted(scope.Inputs) {
+		if resource, ok := s.standIn(subject, wanted, scope); ok && !slices.ContainsFunc(scope.Resources, isWanted(wanted)) {
+			scope.Resources = append(scope.Resources, resource)
+		}
+	}
+	return s.judge(ctx, subject.template, scope)
+}
+
+func (s *State) judge(ctx context.Context, template *catalog.Template, scope catalog.Scope) Outcome {
+	rendered, err := template.Render(scope)
+	if err != nil {
+		failure := "These answers do not render: " + err.Error()
+		if strings.Contains(failure, "does not set the variable") || strings.Contains(failure, "is not among the resources") {
+			failure += "\nHere, give it in tests/case.yaml."
+		}
+		return Outcome{Failure: failure}
+	}
+	o, input := Outcome{Rendered: rendered, scope: scope}, trial.Input(template, scope, rendered)
+	if o.Input, o.credentials, err = policy.Show(input); err != nil {
+		o.Failure = err.Error()
+	} else if decision, err := s.Policy.Evaluate(ctx, input); err != nil {
+		o.Failure = fmt.Sprintf("Policy cannot decide, which would block the request: %v", err)
+	} else {
+		o.Decision = &decision
+	}
+	return o
+}
+
+// completed takes the variables that an environment lacks from the template's tests.
+func (s subject) completed(e catalog.Environment) catalog.Environment {
+	variables := map[string]string{}
+	for _, c := range slices.Backward(s.cases) {
+		if c.Error == "" {
+			maps.Copy(variables, c.Scope.Environment.Variables)
+		}
+	}
+	maps.Copy(variables, e.Variables)
+	return catalog.Environment{Name: e.Name, Variables: variables}
+}
+
+func isWanted(w catalog.Wanted) func(catalog.Resource) bool {
+	return func(r catalog.Resource) bool { return r.Template == w.Template && r.Name == w.Name }
+}
+
+// standIn is a resource to refer to: one that the template's tests describe, or else a test of the other template under that name.
+func (s *State) standIn(from subject, wanted catalog.Wanted, scope catalog.Scope) (catalog.Resource, bool) {
+	for _, c := range from.cases {
+		if i := slices.IndexFunc(c.Scope.Resources, isWanted(wanted)); i >= 0 {
+			return c.Scope.Resources[i], true
+		}
+	}
+	other := s.subjects[wanted.Template]
+	plainestFirst := func(a, b catalog.Case) int { return len(a.Scope.Inputs) - len(b.Scope.Inputs) }
+	for _, c := range slices.SortedStableFunc(slices.Values(other.cases), plainestFirst) {
+		answers := catalog.Answers{}
+		maps.Copy(answers, c.Scope.Inputs)
+		answers["name"] = wanted.Name
+		c.Scope.Inputs, c.Scope.Team, c.Scope.Environment = answers, scope.Team, other.completed(scope.Environment)
+		if _, rendered, err := c.Render(other.template); err == nil {
+			return catalog.Resource{Template: wanted.Template, Name: wanted.Name, Team: scope.Team.Name, Exports: rendered.Exports}, true
+		}
+	}
+	return catalog.Resource{}, false
+}

@@ -1,0 +1,245 @@
+// Package workbench serves a template's author: it loads folders again as they are
+// saved, tries answers as a test would, and keeps them as test cases.
+package workbench
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"countersign/catalog"
+	"countersign/policy"
+	"countersign/portal"
+)
+
+const templateFile = "template.yaml"
+
+// Options say what is being worked on.
+type Options struct {
+	// Folder is a catalog or one template. Without it, Shipped is shown and nothing can be saved.
+	Folder  string
+	Shipped fs.FS
+	Policy  fs.FS
+	// PolicyFolder is where Policy is, or "" for the shipped one.
+	PolicyFolder string
+	Teams        []catalog.Team
+	Environments []catalog.Environment
+}
+
+// Bench holds the last versions that loaded. Its methods are safe for concurrent use.
+type Bench struct {
+	Options
+	// root is the folder that holds the templates, and only the one that was named, if any.
+	root, only string
+	state      atomic.Pointer[State]
+
+	mu      sync.Mutex
+	watches []*watched
+}
+
+// State is the outcome of one load.
+type State struct {
+	// Version differs after each load.
+	Version string
+	Catalog *catalog.Catalog
+	Policy  *policy.Engine
+	// Problems are what does not load now. For those parts, Catalog and Policy hold the last that did.
+	Problems []string
+
+	subjects map[string]subject
+}
+
+// subject is a template with what its folder says about it.
+type subject struct {
+	template *catalog.Template
+	cases    []catalog.Case
+	// dir is "" unless the template is being worked on.
+	dir string
+	// stale says that its files, or the policy's, no longer load.
+	stale bool
+}
+
+// Open loads what it can. Only a missing folder or a broken policy is an error.
+func Open(options Options) (*Bench, error) {
+	b := &Bench{Options: options}
+	if err := b.locate(); err != nil {
+		return nil, fmt.Errorf("load the catalog: %w", err)
+	}
+	empty, err := catalog.New()
+	if err != nil {
+		return nil, err
+	}
+	first := b.load(&State{Catalog: empty})
+	if first.Policy == nil {
+		if first.Policy, err = portal.LoadPolicy(b.Policy); err != nil {
+			return nil, fmt.Errorf("load the policy %s:\n%w", b.PolicyFolder, err)
+		}
+	}
+	b.state.Store(first)
+	return b, nil
+}
+
+func (b *Bench) locate() (err error) {
+	if b.Folder == "" {
+		return nil
+	}
+	if _, err := os.ReadDir(b.Folder); err != nil {
+		return fmt.Errorf("%w; name a catalog's folder, or one template's", err)
+	}
+	b.root, err = filepath.Abs(b.Folder)
+	if isTemplate(os.DirFS(b.root), ".") {
+		b.root, b.only = filepath.Dir(b.root), filepath.Base(b.root)
+	}
+	return err
+}
+
+func isTemplate(files fs.FS, dir string) bool {
+	return slices.ContainsFunc([]string{templateFile, "template.yml"}, func(name string) bool {
+		_, err := fs.Stat(files, strings.TrimPrefix(dir+"/"+name, "./"))
+		return err == nil
+	})
+}
+
+// State is what was last loaded.
+func (b *Bench) State() *State { return b.state.Load() }
+
+// Refresh loads everything again if any of it has been saved since.
+func (b *Bench) Refresh() *State {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.Folder+b.PolicyFolder != "" && slices.ContainsFunc(b.watches, (*watched).changed) {
+		b.state.Store(b.load(b.State()))
+	}
+	return b.State()
+}
+
+// Watch reports each state that follows the given one, until the context ends.
+func (b *Bench) Watch(ctx context.Context, last *State, loaded func(*State)) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(300 * time.Millisecond):
+		}
+		if state := b.Refresh(); state != last {
+			last = state
+			loaded(state)
+		}
+	}
+}
+
+// Own lists the templates that are being worked on: those that were named, not those that they refer to.
+func (b *Bench) Own(s *State) []*catalog.Template {
+	return slices.DeleteFunc(s.Catalog.Templates(), func(t *catalog.Template) bool { return b.only != "" && t.Name != b.only })
+}
+
+// loading is one pass over the folders.
+type loading struct {
+	*Bench
+	files    fs.FS
+	last     *State
+	subjects map[string]subject
+	problems []error
+}
+
+func (b *Bench) load(last *State) *State {
+	l := &loading{Bench: b, files: b.Shipped, last: last, subjects: map[string]subject{}}
+	rules := watch(b.Policy)
+	b.watches = []*watched{rules}
+	if b.root != "" {
+		folder := watch(os.DirFS(b.root))
+		l.files, b.watches = folder, append(b.watches, folder)
+	}
+	for _, name := range l.names() {
+		l.add(l.files, name, b.root)
+	}
+	var templates []*catalog.Template
+	for _, s := range l.subjects {
+		templates = append(templates, s.template)
+	}
+	next := &State{Version: rand.Text(), subjects: l.subjects}
+	whole, catalogErr := catalog.New(templates...)
+	engine, policyErr := portal.LoadPolicy(rules, templates...)
+	if next.Catalog, next.Policy = whole, engine; catalogErr != nil || policyErr != nil {
+		next.Catalog, next.Policy, next.subjects = last.Catalog, last.Policy, map[string]subject{}
+		for name, s := range last.subjects {
+			s.stale = true
+			next.subjects[name] = s
+		}
+	}
+	for _, err := range append(l.problems, catalogErr, policyErr) {
+		if err != nil {
+			next.Problems = append(next.Problems, err.Error())
+		}
+	}
+	return next
+}
+
+// names keeps a template whose template.yaml has gone while its folder has not, as it does midway through some saves.
+func (l *loading) names() (names []string) {
+	if l.only != "" {
+		return []string{l.only}
+	}
+	entries, err := fs.ReadDir(l.files, ".")
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && (isTemplate(l.files, name) || l.last.subjects[name].template != nil) {
+			names = append(names, name)
+		}
+	}
+	if err == nil && len(names) == 0 {
+		err = errors.New("the catalog has no templates; start one with: countersign template new " + filepath.Join(l.Folder, "NAME"))
+	}
+	l.problems = append(l.problems, err)
+	return names
+}
+
+// add loads a template that is in the folder root, or is not to be written to if that is "".
+func (l *loading) add(files fs.FS, name, root string) {
+	var s subject
+	folder, err := fs.Sub(files, name)
+	if err == nil {
+		s.template, err = catalog.LoadTemplate(folder, name)
+	}
+	if err != nil {
+		s = l.last.subjects[name]
+		s.stale = true
+	} else {
+		s.cases, err = catalog.LoadCases(folder, name)
+	}
+	if l.problems = append(l.problems, err); s.template == nil {
+		return
+	}
+	if root != "" {
+		s.dir = filepath.Join(root, name)
+	}
+	if l.subjects[name] = s; l.only != "" {
+		l.addReferred(s.template.Fields)
+	}
+}
+
+// addReferred finds what a lone template refers to beside it, or else among the shipped ones.
+func (l *loading) addReferred(fields []*catalog.Field) {
+	for _, f := range fields {
+		for _, name := range f.Reference {
+			switch {
+			case l.subjects[name].template != nil:
+			case isTemplate(l.files, name):
+				l.add(l.files, name, "")
+			case isTemplate(l.Shipped, name):
+				l.add(l.Shipped, name, "")
+			}
+		}
+		if l.addReferred(f.Fields); f.Item != nil {
+			l.addReferred([]*catalog.Field{f.Item})
+		}
+	}
+}
