@@ -26,7 +26,7 @@ inputs:
 		"unquoted":            strings.ReplaceAll(clean, `"`, ""),
 		"with an anchor":      strings.NewReplacer("account: {", "account: &a {", `payer: {type: string, default: "012345670123"}`, "payer: {<<: *a, title: Payer}").Replace(clean),
 		"as JSON": `{
-	"title": "Thing", "version": 1, "files": [{"source": "thing.yaml", "path": "out\/${{ inputs.name }}.yaml"}],
+	"title": "Thing", "version": 1, "files": [{"source": "thing.yaml", "path": "out/${{ inputs.name }}.yaml"}],
 	"inputs": {"type": "object", "required": ["name"], "properties": {"name": {"type": "string"},
 		"account": {"type": "string", "default": "012345670123"}, "payer": {"type": "string", "default": "012345670123"}}}
 }`,

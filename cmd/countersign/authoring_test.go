@@ -20,8 +20,8 @@ import (
 	. "countersign/portal/portaltest"
 )
 
-// shell runs commands in a folder, and ends the test if one fails.
-func shell(t *testing.T, dir, script string, env ...string) {
+// runScript runs commands in a folder, and ends the test if one fails.
+func runScript(t *testing.T, dir, script string, env ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
@@ -60,7 +60,7 @@ func TestTheAuthoringTutorial(t *testing.T) {
 	var open func(string, url.Values) string
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(manual), -1) {
 		script, folder, runsDemo := strings.Cut(block[1], "countersign demo --catalog ")
-		shell(t, dir, script, "REPOSITORY="+remote.Path, "GIT_CONFIG_GLOBAL="+os.DevNull,
+		runScript(t, dir, script, "REPOSITORY="+remote.Path, "GIT_CONFIG_GLOBAL="+os.DevNull,
 			"GIT_AUTHOR_NAME=author", "GIT_AUTHOR_EMAIL=author@example.com", "GIT_COMMITTER_NAME=author", "GIT_COMMITTER_EMAIL=author@example.com")
 		if runsDemo {
 			open = visit(t, start(t, "demo", "--listen", "127.0.0.1:0", "--data", t.TempDir(), "--catalog", filepath.Join(dir, strings.TrimSpace(folder))))
@@ -70,7 +70,7 @@ func TestTheAuthoringTutorial(t *testing.T) {
 	if printed, _ := os.ReadFile(filepath.Join(dir, "catalog", "template.schema.json")); string(printed) != catalog.FileSchema || open("/template.schema.json", nil) != catalog.FileSchema {
 		t.Error("the schema is not what is printed and served")
 	}
-	shell(t, dir, "! countersign policy export catalog && ! test -e catalog/data.yaml")
+	runScript(t, dir, "! countersign policy export catalog && ! test -e catalog/data.yaml")
 
 	s, _ := newFollowingSite(t, fmt.Sprintf("catalog: {git: {url: %q, folder: catalog}}", remote.Path))
 	s.Start()
@@ -141,10 +141,10 @@ func TestTheWorkbenchFollowsSavesAndKeepsCases(t *testing.T) {
 	Contains(t, press("save", "second", "AKIA"+"Q3ZK7TW2M5XN4BVC"), "A credential seems to be in note")
 	Contains(t, press("save", "first", "no"), "of that name already")
 	Contains(t, press("replace:second", "first", "no"), "of that name already")
-	shell(t, dir, `test "$(cat tests/first/answers.yaml)" = 'name: first' && ! test -e tests/second && ! test -e second`)
+	runScript(t, dir, `test "$(cat tests/first/answers.yaml)" = 'name: first' && ! test -e tests/second && ! test -e second`)
 	Contains(t, press("replace:link", "link", "no"), "Saved in tests/link")
 	Contains(t, press("replace:first", "first", "012345670123"), "Saved in tests/first")
-	shell(t, dir, `test -z "$(ls -A "$OUTSIDE")"
+	runScript(t, dir, `test -z "$(ls -A "$OUTSIDE")"
 		grep -q 'note: "012345670123"' tests/first/expected/prod/one.yaml
 		test -s tests/first/decision.yaml
 		countersign template test .`, "OUTSIDE="+outside)

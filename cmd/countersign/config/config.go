@@ -107,16 +107,16 @@ type Environment struct {
 
 // Catalog is the shipped one unless Folder or Git is given.
 type Catalog struct {
-	Git    *Git `key:"git"`
 	Folder Path `key:"folder"`
 	// Templates are patterns for those to offer. Empty means all.
 	Templates []string `key:"templates"`
+	Git       *Git     `key:"git"`
 }
 
 // Policies are the shipped ones unless Folder or Git is given.
 type Policies struct {
-	Git    *Git `key:"git"`
 	Folder Path `key:"folder"`
+	Git    *Git `key:"git"`
 }
 
 // Notifications holds what the groups' addresses share.
