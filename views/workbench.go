@@ -2,8 +2,6 @@ package views
 
 import (
 	"net/url"
-	"path"
-	"strings"
 
 	"countersign/catalog"
 	"countersign/gitwriter"
@@ -72,10 +70,6 @@ func (p WorkbenchPage) files() (files []gitwriter.FileDiff) {
 		files = append(files, gitwriter.FileDiff{Path: file.Path, New: &file.Content})
 	}
 	return files
-}
-
-func entryPlace(e catalog.Entry) string {
-	return strings.Join(e.Key, ".") + " in " + path.Clean(e.Path)
 }
 
 func (p WorkbenchPage) outlook() look {
