@@ -284,7 +284,7 @@ func TestAJobAppliesAfterTheMergeAndConfirmsTheDestruction(t *testing.T) {
 	}
 	bucket := s.Land(Dev1, Draft("terragrunt-s3-bucket", catalog.Answers{"name": "invoices"}))
 	awaitStatus := func(status string) *portal.ResourceDetail {
-		return s.AwaitResource(bucket.Resource, "is "+status, func(r *portal.ResourceDetail) bool { return r.Status == status })
+		return s.AwaitResource(bucket.Resource, "is "+status, func(r *portal.ResourceDetail) bool { return r.Status == status && r.Watched })
 	}
 	awaitStatus("pending")
 	created := atlantistest.Job{Commit: bucket.Landed, Project: atlantis.Project{Dir: "terragrunt/dev/s3-bucket/invoices"}}

@@ -39,7 +39,7 @@ type Resource struct {
 	Removed, Edited, Behind, Observed bool
 	// Latest is its template's version now, or 0 if the catalog has lost the template.
 	Latest int
-	// Watched says that a cluster reports on its environment.
+	// Watched says that a cluster reports on its environment or, for Terraform, that Atlantis or a job does.
 	Watched bool
 }
 
@@ -160,6 +160,9 @@ func (p *Portal) resourceOf(row store.Resource, record catalog.Record) Resource 
 	}
 	resource.Progress = p.progressOf(row, record)
 	resource.Watched = slices.Contains(p.options.Watched, row.Environment)
+	if repo, err := p.repository(row.Repository); err == nil && len(record.Projects) > 0 && len(record.Objects) == 0 {
+		resource.Watched = repo.Atlantis != nil || repo.ApplyJob != ""
+	}
 	if known {
 		resource.Latest = template.Version
 	}

@@ -65,6 +65,8 @@ func (p ResourcePage) fateOfData() string {
 // statusInWords says what a status means, and never lets silence pass for health.
 func statusInWords(r portal.Resource) string {
 	switch {
+	case r.Watched && r.Progress == nil && r.Status == "ready":
+		return "It has been applied."
 	case !r.Watched && r.Status == "deleting":
 		return "Its files have left the repository. No cluster is configured for " + r.Environment + ", so Countersign cannot tell whether it is gone."
 	case !r.Watched && r.Status == "unknown":
