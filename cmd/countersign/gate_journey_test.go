@@ -206,7 +206,8 @@ func TestFromTheAPIThroughAPlanAndAnApplyToAMerge(t *testing.T) {
 	}
 	stand.applyWhenTold()
 	await(r.ID, merged)
-	if files := c.Git("ls-tree", "-r", "--name-only", "main"); aws.hasQueue("orders") || files != "README.md\natlantis.yaml\n" || len(c.PullRequests()) != 3 {
-		t.Errorf("after %d pull requests the queue exists, or these files do:\n%s", len(c.PullRequests()), files)
+	files, pulls := strings.TrimSpace(c.Clone(c.Repository).Git("ls-tree", "-r", "--name-only", "main")), len(c.PullRequests(c.Repository))
+	if aws.hasQueue("orders") || files != "README.md\natlantis.yaml" || pulls != 3 {
+		t.Errorf("after %d pull requests the queue exists, or these files do:\n%s", pulls, files)
 	}
 }
