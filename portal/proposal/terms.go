@@ -113,7 +113,7 @@ func (b *builder) setExceptions() error {
 		}
 		granted, asked = slices.DeleteFunc(granted, sameRule), append(asked, e)
 	}
-	b.proposal.Terms.Exceptions, b.proposal.Record.Exceptions = asked, append(granted, asked...)
+	b.proposal.Terms.Exceptions, b.proposal.Record.Exceptions = asked, slices.Concat(granted, asked)
 	slices.SortFunc(b.proposal.Record.Exceptions, func(a, b catalog.Exception) int { return cmp.Compare(a.Rule, b.Rule) })
 	return nil
 }
