@@ -179,7 +179,7 @@ func (c *crd) readSpec(spec *openAPI) []*input {
 
 func (c *crd) decideDeletion(holdsData *bool) error {
 	canKeep := c.Family != "" && (c.Family != "crossplane" || c.DeletionPolicy || c.ManagementPolicies)
-	if c.HoldsData = canKeep && !isAccess(c.Kind); holdsData != nil {
+	if c.HoldsData = canKeep && !isAccess(c.Group+" "+c.Kind); holdsData != nil {
 		c.HoldsData = *holdsData
 	}
 	switch {

@@ -109,8 +109,10 @@ func (t *Template) addExpectations() error {
 
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
-	// accessWords name what grants or routes, and stores nothing.
-	accessWords = regexp.MustCompile(`\b(iam|role|user|grant|policy|permission|member|binding|account|security group|record|listener|rule)s?\b`)
+	acronyms  = regexp.MustCompile(`(?i)^(acl|ami|api|arn|aws|az|cidr|cpu|db|dns|iam|id|ip|kms|sql|ssl|tls|ttl|url|vpc)$`)
+	// accessWords name what grants or routes, and stores nothing. Only the end of a name says what it is: a user pool is no user.
+	accessWords = regexp.MustCompile(`\biam\b|\b(role|user|grant|policy|permission|member|membership|binding|attachment|assignment|service account|` +
+		`access (key|entry)|security group|record|record set|listener|rule)$`)
 )
 
 // wordsOf splits an identifier in any style.
@@ -121,7 +123,9 @@ func wordsOf(identifier string) []string {
 func titleOf(identifier string) string {
 	words := wordsOf(identifier)
 	for i, word := range words {
-		if isAcronym := len(word) > 1 && word[:2] == strings.ToUpper(word[:2]); !isAcronym {
+		if acronyms.MatchString(word) {
+			words[i] = strings.ToUpper(word)
+		} else if len(word) < 2 || word[:2] != strings.ToUpper(word[:2]) {
 			words[i] = strings.ToLower(word)
 		}
 	}

@@ -133,3 +133,17 @@ func TestALargeModuleKeepsItsFormUsable(t *testing.T) {
 	main := render(t, generated, "{name: a, v5: {a: {y: 2}}}", catalog.Lifecycle{})[1].Content
 	equal(t, strings.Join(strings.Fields(main), " "), `module "this" { source = "git::https://git.example/m.git?ref=v1.0.0" v5 = { a = { y = 2 } } }`)
 }
+
+func TestAccessGoesAndDataStays(t *testing.T) {
+	for resource, holdsData := range map[string]bool{
+		"azurerm_storage_account": true, "aws_cognito_user_pool": true, "aws_db_instance": true,
+		"aws_iam_access_key": false, "aws_iam_group": false, "aws_eks_access_entry": false, "google_service_account": false, "postgresql_grant": false,
+	} {
+		module := fstest.MapFS{"main.tf": {Data: fmt.Appendf(nil, "resource %q \"this\" {}\n", resource)}}
+		generated := must(scaffold.FromModule(module, scaffold.TofuController, scaffold.Source{Dir: "m"}, scaffold.Options{Name: "m"}))(t)
+		manifest := render(t, generated, "", catalog.Lifecycle{})[0].Content
+		if !strings.Contains(manifest, fmt.Sprint("destroyResourcesOnDeletion: ", !holdsData)) || !strings.Contains(manifest, `approvePlan: ""`) {
+			t.Errorf("a module of %s gives:\n%s", resource, manifest)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func prepare(members []*input, options Options, notes *[]string) (_ []*input, er
 	if paths := fit(members); len(paths) > 0 {
 		*notes = append(*notes, "To keep the form small, the deepest groups are asked for as JSON, such as "+paths[0]+". --fields gives a smaller form with none.")
 	}
-	arrange(members, "name")
+	arrange(members, "name", "approved_plan")
 	return members, nil
 }
 

@@ -13,6 +13,17 @@ variables:
 [[end]]
 inputs:
 [[.Inputs]]
+[[- if eq .Engine "tofu-controller"]]
+    approved_plan:
+      type: string
+      title: Approved plan
+      description: Leave this as it is. The resource's page offers each plan, and any other change clears this.
+      # The controller takes any start of an id, and the words auto and disable.
+      pattern: ^plan-\S+$
+      x-message: must be a plan's whole id
+      x-approves-plan: true
+      x-advanced: true
+[[- end]]
 
 summary: The module [[.Name]], as ${{ inputs.name }}.
 

@@ -25,7 +25,9 @@ metadata:
 [[- template "labels"]]
 spec:
   interval: 10m
-  approvePlan: auto
+  # Each plan waits to be approved in the portal, since a changed variable can replace a database.
+  approvePlan: ${{ inputs.?approved_plan.orValue('') }}
+  storeReadablePlan: human
   destroyResourcesOnDeletion: [[if .HoldsData]]${{ lifecycle.destroy }}[[else]]true[[end]]
   sourceRef:
     kind: GitRepository
