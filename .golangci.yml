@@ -64,7 +64,7 @@ linters:
         proposal:
           list-mode: lax
           files: ["**/portal/proposal/**", "!$test"]
-          allow: [countersign/catalog, countersign/policy, countersign/gitwriter]
+          allow: [countersign/catalog, countersign/policy, countersign/gitwriter, countersign/portal/proposal]
           deny: [{pkg: countersign/, desc: a proposal needs no database}]
         index-and-audit:
           list-mode: lax

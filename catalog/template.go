@@ -18,7 +18,7 @@ type Template struct {
 	Version  int
 	// Teams and Environments say who may request it and where. Empty means all.
 	Teams, Environments []string
-	// Deprecated, unless empty, tells requesters why it takes no new requests.
+	// The message in Deprecated, unless empty, tells requesters why it takes no new requests.
 	Deprecated string
 	// Readme is Markdown, shown beside the form.
 	Readme   string

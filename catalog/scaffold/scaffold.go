@@ -98,7 +98,7 @@ func (t *Template) addExpectations() error {
 	scope, rendered, err := cases[0].Render(loaded)
 	if err != nil {
 		t.Notes = append(t.Notes, fmt.Sprintf("Its test needs better answers in tests/minimal/answers.yaml, and then `countersign template test --update`: %v", err))
-		return nil //nolint:nilerr // the template itself is sound
+		return nil
 	}
 	for _, file := range rendered.Files {
 		t.Files[path.Join(cases[0].Dir, "expected", file.Path)] = file.Content

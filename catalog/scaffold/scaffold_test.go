@@ -74,7 +74,8 @@ func TestAnXRDBecomesItsClaim(t *testing.T) {
 	generated := must(scaffold.FromCRD([]byte(xrd), "", options))(t)
 	equal(t, form(load(t, generated)), "name*! engine*! size* authTokenSecretRef+ backup+ port+ tuning+")
 	manifest := render(t, generated, `{name: a, engine: valkey, size: 2, port: 6379, tuning: '{"io": 4}'}`, catalog.Lifecycle{})[0].Content
-	equal(t, manifest[strings.Index(manifest, "spec:"):], "spec:\n  engine: valkey\n  size: 2\n  port: 6379\n  tuning:\n    io: 4\n")
+	_, spec, _ := strings.Cut(manifest, "spec:\n")
+	equal(t, spec, "  engine: valkey\n  size: 2\n  port: 6379\n  tuning:\n    io: 4\n")
 
 	asSaved := must(scaffold.FromCRD([]byte("\ufeff# A comment.\r\n"+strings.ReplaceAll(xrd, "\n", "\r\n")), "cache", options))(t)
 	equal(t, fmt.Sprint(asSaved.Files), fmt.Sprint(generated.Files))
