@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -71,7 +72,8 @@ func (w *work) followApply(ctx context.Context) error {
 // abandonApply keeps the order, so that a late answer is not taken for a bypass.
 func (w *work) abandonApply(ctx context.Context, cause string) error {
 	return w.update(ctx, func(t *transition) error {
-		t.exchange.Stale, t.exchange.Touched = true, true
+		t.exchange.Stale = true
+		t.noteTouched()
 		return t.stop(Failed, EventFailed, printable(cause))
 	})
 }
@@ -83,7 +85,10 @@ func (t *transition) takeApply(thread atlantis.Thread, run atlantis.Run) error {
 	replanned := thread.Read(atlantis.PlanCommand, atlantis.Mark{Comment: t.exchange.Order.Comment}, t.projects())
 	swapped := replanned.State == atlantis.Done && replanned.Reply < run.Reply && newPlan(t.projects(), replanned.Plans).Fingerprint != t.plan.Seen()
 	t.exchange.hear(thread)
-	t.exchange.Order, t.exchange.Touched, t.woken = nil, t.exchange.Touched || acted, true
+	t.exchange.Order, t.woken = nil, true
+	if acted {
+		t.noteTouched()
+	}
 	switch {
 	case run.State == atlantis.Done && swapped:
 		if err := t.takePlan(newPlan(t.projects(), replanned.Plans), replanned.Reply); err != nil {
@@ -137,7 +142,8 @@ func (w *work) accountForApplies(ctx context.Context, thread atlantis.Thread) er
 
 // appliedUnapproved leaves it to SecOps whether the change should merge after all, or be undone.
 func (t *transition) appliedUnapproved(how string) error {
-	t.exchange.Applied, t.exchange.Touched, t.exchange.Stale, t.exchange.Settled = true, true, true, false
+	t.exchange.Applied, t.exchange.Stale, t.exchange.Settled = true, true, false
+	t.noteTouched()
 	if err := t.bypassed(gitwriter.SHA(t.step.Head), how); err != nil || t.state().Finished() {
 		return err
 	}
@@ -157,6 +163,34 @@ func (w *work) lastListen(ctx context.Context) error {
 		return err
 	}
 	return w.accountForApplies(ctx, thread)
+}
+
+// makes labels, by key, the projects and identities that the request leaves in the cloud.
+func (d *docket) makes() map[string]string {
+	made := map[string]string{}
+	if Action(d.Action) == Delete {
+		return made
+	}
+	for _, project := range d.proposal.After().Projects {
+		made["project "+project.Dir] = "the project " + project.Dir
+	}
+	for _, identity := range d.proposal.After().Identities {
+		made[identity.Key] = identity.Label
+	}
+	return made
+}
+
+// noteTouched remembers what an apply may have made. No revision drops any of it, so the latest list holds the earlier ones.
+func (t *transition) noteTouched() { t.exchange.Touched, t.exchange.Made = true, t.makes() }
+
+// checkNothingOrphaned refuses a revision that lets go of what an apply may have made.
+func (t *transition) checkNothingOrphaned() error {
+	dropped, kept := maps.Clone(t.exchange.Made), t.makes()
+	maps.DeleteFunc(dropped, func(key, _ string) bool { _, ok := kept[key]; return ok })
+	if len(dropped) == 0 {
+		return nil
+	}
+	return refuse(Conflict, "Atlantis has begun to apply this request, and the revision would abandon %s. Keep that until the request has merged, then change or delete the resource.", someOf(slices.Sorted(maps.Values(dropped))))
 }
 
 // reportAbandonedApply tells SecOps of a request that ends with changes in the cloud and none in git.

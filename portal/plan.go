@@ -132,18 +132,37 @@ func (d *docket) planWarning() string {
 
 // doubt adds what the portal itself demands because of a plan or an apply, and reports whether it did.
 func (d *docket) doubt(decision *policy.Decision, judged *policy.Plan) bool {
-	var warning string
-	if judged != nil {
-		warning = d.planWarning()
+	var doubted bool
+	warn := func(finding policy.Finding, reason string) {
+		decision.Warn = append(decision.Warn, finding)
+		*decision, doubted = decision.Require(needs(policy.SecOps, reason)), true
 	}
-	if warning != "" {
-		decision.Warn = append(decision.Warn, policy.Finding{Rule: "plan-destroys", Message: warning, Fix: "Approve only if none of that holds the data."})
-		*decision = decision.Require(needs(policy.SecOps, "A person must see what the plan destroys."))
+	if judged != nil && d.plan != nil {
+		if warning := d.planWarning(); warning != "" {
+			warn(policy.Finding{Rule: "plan-destroys", Message: warning, Fix: "Approve only if none of that holds the data."}, "A person must see what the plan destroys.")
+		}
+		if d.exchange.Steered {
+			warn(policy.Finding{
+				Rule: "plan-arguments", Message: "Someone commented a plan command with extra arguments, so the plan may cover only part of the change.",
+				Fix: "Read the merge request's comments. Approve only if the plan does all that the request asks.",
+			}, "A plan was asked for with extra arguments.")
+		}
+		if d.removesNothing() {
+			warn(policy.Finding{
+				Rule: "plan-removes-nothing", Message: "The plan of this removal changes no resource, so whatever is in the cloud would stay there.",
+				Fix: "Approve only if it is already gone, or is meant to stay.",
+			}, "The plan of this removal removes nothing.")
+		}
 	}
 	if d.Bypass != "" {
 		*decision = decision.Require(needs(policy.SecOps, "It was applied without approval."))
 	}
-	return warning != "" || d.Bypass != ""
+	return doubted || d.Bypass != ""
+}
+
+// removesNothing goes by the counts, as a stored plan has no text.
+func (d *docket) removesNothing() bool {
+	return Action(d.Action) == Delete && len(d.projects()) > 0 && !d.exchange.Applied && d.plan.Total() == atlantis.Counts{}
 }
 
 // takePlan takes in the plan of the pushed commit. Approvals stand for the same plan, and for none after it was applied.
@@ -184,8 +203,11 @@ func (t *transition) reviewAgain(occasion string) error {
 	return t.settle()
 }
 
-// carryPlanOver keeps the plan through a revision that changes no file.
+// carryPlanOver keeps the plan through a revision that changes no file, and refuses one that would orphan what was applied.
 func (t *transition) carryPlanOver(earlierDigest string) error {
+	if err := t.checkNothingOrphaned(); err != nil {
+		return err
+	}
 	if t.Digest != earlierDigest {
 		// A late answer to an apply is no longer about this change.
 		t.exchange.Order = nil

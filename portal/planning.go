@@ -40,6 +40,10 @@ type exchange struct {
 	// Applied says that the request's plan was carried out; Touched, that some apply may have changed the cloud.
 	Applied bool `json:"applied,omitempty"`
 	Touched bool `json:"touched,omitempty"`
+	// Made labels, by key, the projects and identities that such an apply may have made.
+	Made map[string]string `json:"made,omitempty"`
+	// Steered says that someone has passed Terraform arguments of their own, so a plan may cover only part of the change.
+	Steered bool `json:"steered,omitempty"`
 	// Heard is Atlantis's newest comment that the job has accounted for, and Noticed the newest that it was woken for.
 	Heard   int64 `json:"heard,omitempty"`
 	Noticed int64 `json:"noticed,omitempty"`
@@ -129,7 +133,28 @@ func (w *work) readPlan(ctx context.Context, thread atlantis.Thread) (atlantis.R
 	if run.State != atlantis.Done || run.Reply == w.exchange.PlanReply {
 		return run, nil
 	}
-	return run, w.update(ctx, func(t *transition) error { return t.takePlan(newPlan(t.projects(), run.Plans), run.Reply) })
+	return run, w.update(ctx, func(t *transition) error {
+		t.exchange.Steered = t.exchange.Steered || slices.ContainsFunc(thread.Comments, passesArguments)
+		return t.takePlan(newPlan(t.projects(), run.Plans), run.Reply)
+	})
+}
+
+// unquoted drops what Atlantis drops as it splits a command into words.
+var unquoted = strings.NewReplacer(`"`, "", "'", "", `\`, "", "`", "")
+
+// passesArguments finds a command such as "atlantis plan -- -target=x". Atlantis answers to several names.
+func passesArguments(comment forge.Comment) bool {
+	words := strings.Fields(unquoted.Replace(comment.Body))
+	return len(words) > 2 && strings.EqualFold(words[1], string(atlantis.PlanCommand)) && slices.Contains(words[2:], "--")
+}
+
+// unlisted explains why Atlantis cannot find a named project for which the template wrote no entry, or is "".
+func unlisted(record catalog.Record) string {
+	i := slices.IndexFunc(record.Projects, func(p catalog.Project) bool { return p.Name != "" })
+	if i < 0 || slices.ContainsFunc(record.Entries, func(e catalog.Entry) bool { return e.Path == "atlantis.yaml" }) {
+		return ""
+	}
+	return fmt.Sprintf(" The template did not put the project %s in atlantis.yaml. For Terragrunt, an admin should set the variable terragrunt_workflow; then revise the request.", record.Projects[i].Name)
 }
 
 // pursuePlan does what may bring a plan about, and says why there is none yet.
@@ -147,7 +172,7 @@ func (w *work) pursuePlan(ctx context.Context, thread atlantis.Thread, run atlan
 	waited := w.portal.now().Sub(w.exchange.Planning.At)
 	switch {
 	case run.State == atlantis.Failed:
-		return w.withoutPlan(ctx, waited, "Atlantis could not plan it: "+quotable(run.Problem)+".")
+		return w.withoutPlan(ctx, waited, "Atlantis could not plan it: "+quotable(run.Problem)+"."+unlisted(*w.proposal.Subject()))
 	case run.State == atlantis.Locked:
 		return w.awaitLock(ctx, thread, run.Holder, waited)
 	case run.State == atlantis.Running && waited > runLimit:

@@ -1,0 +1,51 @@
+package portal_test
+
+import (
+	"slices"
+	"testing"
+
+	"countersign/catalog"
+	"countersign/gitwriter/forge/forgetest"
+	"countersign/policy"
+	"countersign/portal"
+	. "countersign/portal/portaltest"
+)
+
+func TestAPlanThatMayLeaveSomethingOutIsNeverAutomatic(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitHub, "", func(w *World) {
+		w.SetPolicy(map[string]string{"auto.rego": "package countersign\n\nauto_approve contains \"dev\" if input.environment == \"dev\"\n", "destruction.rego": "package countersign\n"})
+	})
+	doubted := func(r *portal.Request, rule string) {
+		t.Helper()
+		if r.State != portal.Open || r.Policy.Automatic != "" || !slices.ContainsFunc(r.Policy.Warn, func(f policy.Finding) bool { return f.Rule == rule }) {
+			t.Fatalf("want %s, but it is %s under %+v", rule, r.State, r.Policy)
+		}
+	}
+	r := s.Submit(Dev1, TerraformQueue("orders"))
+	s.Fake.PostComment(s.Job(r).Number, "dev1", "atlantis plan '--' -target=aws_sqs_queue.this")
+	r = s.Plan(r, creation)
+	doubted(r, "plan-arguments")
+	s.AwaitComment(s.Approve(SecOps2, r), applyComment, 1).Applied(ApplyComplete)
+	r = s.Await(r.ID, portal.Merged)
+
+	r = s.Plan(s.Submit(Dev1, Removal(r.Resource)), NoChanges)
+	doubted(r, "plan-removes-nothing")
+	s.Await(s.Approve(SecOps2, r).ID, portal.Merged)
+}
+
+func TestARevisionKeepsWhatAFailedApplyMayHaveMade(t *testing.T) {
+	t.Parallel()
+	s := NewStacks(t, forgetest.NewGitLab, "")
+	r, job := applying(s, "orders")
+	job.ApplyFailed("aws_sqs_queue.this: Creating...\n╷\n│ Error: AccessDenied\n╵")
+	s.Await(r.ID, portal.Failed)
+	rename := portal.Amendment{Inputs: catalog.Answers{"name": "refunds"}}
+	_, err := s.Portal.Revise(t.Context(), Dev1, r.ID, rename)
+	Refused(t, err, portal.Conflict, "would abandon")
+	Refused(t, s.Try(Dev1, Queue("orders")), portal.Conflict, "reserved by request "+r.ID)
+	_, err = s.Portal.Revise(t.Context(), Dev1, r.ID, portal.Amendment{Inputs: catalog.Answers{"retention_seconds": 600}})
+	Must(t, err)
+	_, err = s.Portal.Revise(t.Context(), Dev1, r.ID, rename)
+	Refused(t, err, portal.Conflict, "would abandon")
+}
