@@ -98,7 +98,7 @@ func TestOneThingHasOneIdentityWhicheverTemplateMakesIt(t *testing.T) {
 	}{
 		{preview, "aws-iam-role/no-permissions", "name: preview-shop-pr-42", true},
 		{preview, "aws-sqs-queue/defaults", "name: preview-shop-pr-42", true},
-		{preview, "aws-s3-bucket/defaults", "name: preview-111122223333-shop-pr-42", true},
+		{preview, "aws-s3-bucket/defaults", "name: preview-111122223333-payments-shop-pr-42-8", true},
 		{preview, "postgres-database/defaults", "name: preview_shop_pr_42", true},
 		{"helm-postgres-database/defaults", "postgres-database/defaults", "{}", true},
 		{"postgres-database/defaults", "postgres-user/read", "name: order_history_user", true},

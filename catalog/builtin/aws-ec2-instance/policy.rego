@@ -31,3 +31,12 @@ approvals contains {"group": "secops", "count": 2, "reason": "The instance gives
 	input.action != "delete"
 	input.environment in production_environments
 }
+
+warn contains {
+	"rule": "instance.unverified_group",
+	"message": sprintf("The ID %s is unverified. The instance joins the group with that ID, which may not be the one picked and may be another team's.", [input.inputs.security_group_id]),
+	"field": "security_group_id",
+	"fix": "Before approving, compare it with the ID on the picked group's page.",
+} if input.action != "delete"
+
+approvals contains {"group": "secops", "count": 1, "reason": "A person must check the security group's ID."} if input.action != "delete"

@@ -6,7 +6,12 @@ rules(findings) := {finding.rule | some finding in findings}
 
 verdict(changes) := result if result := data.template with input as object.union(request, changes)
 
-test_ordinary_instance_adds_nothing if verdict({}).deny | verdict({}).approvals == set()
+test_a_person_checks_the_groups_id if {
+	result := verdict({"inputs": {"security_group_id": "sg-0123456789abcdef0"}})
+	result.deny == set()
+	rules(result.warn) == {"instance.unverified_group"}
+	{needed.group | some needed in result.approvals} == {"secops"}
+}
 
 test_only_an_imported_instance_can_change_hands if {
 	rules(verdict({"previous_team": "search"}).deny) == {"instance.transfer"}
@@ -19,6 +24,6 @@ test_an_import_needs_the_id if {
 }
 
 test_a_shell_in_production_needs_two if {
-	{needed.count | some needed in verdict({"environment": "prod"}).approvals} == {2}
+	max({needed.count | some needed in verdict({"environment": "prod"}).approvals}) == 2
 	verdict({"environment": "prod", "action": "delete"}).approvals == set()
 }

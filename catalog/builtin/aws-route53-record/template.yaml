@@ -109,6 +109,14 @@ let:
   values: >-
     ${{ inputs.type == 'CNAME' ? [inputs.target] : inputs.type == 'A' ? inputs.addresses : inputs.type == 'AAAA' ? inputs.ipv6_addresses
     : inputs.texts.map(text, regex.extractAll(text, '.{1,255}').map(piece, '"' + piece + '"').join(' ')) }}
+  parts: ${{ domain.split('.') }}
+  parents: >-
+    ${{ lists.range(size(parts) - size(environment.dns_zone.split('.'))).filter(i, i > 0).map(i, parts.slice(i, size(parts)).join('.')) }}
+  # What is used cannot be deleted first, so on one host a type uses only those before it. A CNAME holds all three.
+  earlier_types: "${{ inputs.type == 'TXT' ? ['A', 'AAAA'] : inputs.type == 'AAAA' ? ['A'] : [] }}"
+  neighbours: >-
+    ${{ earlier_types.map(t, {'host': domain, 'held': t})
+    + parents.map(parent, ['A', 'AAAA', 'TXT'].map(t, {'host': parent, 'held': t})).flatten() }}
   labels:
     app.kubernetes.io/managed-by: countersign
     countersign/team: ${{ team.name }}
@@ -145,6 +153,18 @@ identities:
     ignore_case: true
     label: DNS record ${{ domain }} (${{ held }})
     address: {$if: '${{ held == inputs.type }}', $then: '${{ domain }}'}
+
+# A record beside or under another team's speaks for that team's host.
+uses:
+  - for: ${{ neighbours }}
+    as: neighbour
+    kind: aws-route53-record
+    scope: ['${{ environment.dns_zone_id }}', '${{ neighbour.held }}']
+    name: ${{ neighbour.host }}
+    ignore_case: true
+    label: DNS record ${{ neighbour.host }} (${{ neighbour.held }})
+    field: name
+    access: write
 
 exports:
   domain: ${{ domain }}

@@ -40,3 +40,17 @@ warn contains {
 	"field": "image_tag",
 	"fix": "Use the commit's SHA, or a version.",
 } if input.inputs.image_tag in {"latest", "main", "master"}
+
+# S3 allows 63 characters. The prefix, the account and the hyphens take 23.
+room_for_name := (40 - count(input.team)) - count(format_int(count(input.team), 10))
+
+deny contains {
+	"rule": "preview.bucket_name",
+	"message": "The bucket's name, which holds the team's and the preview's, would be longer than S3 allows.",
+	"field": "name",
+	"fix": sprintf("Use a name of at most %d characters, or turn the bucket off.", [max([room_for_name, 0])]),
+} if {
+	input.action != "delete"
+	input.inputs.bucket
+	count(input.inputs.name) > room_for_name
+}

@@ -58,7 +58,6 @@ inputs:
       title: Name
       description: The first part of its address. Use the application's name, then -pr- and the number.
       x-placeholder: shop-pr-42
-      # The bucket's name adds 21 characters, and S3 allows 63.
       maxLength: 40
       pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
       x-message: must have only lower-case letters, digits and hyphens, and cannot start or end with a hyphen
@@ -119,7 +118,8 @@ let:
     ${{ environment.image_registry }}/${{ team.name }}/${{ inputs.?application.orValue(regex.replace(inputs.name, '(-[pm]r)?-[0-9]+$', '')) }}
   host: ${{ inputs.name }}.${{ environment.preview_domain }}
   uses_aws: ${{ inputs.bucket || inputs.queue }}
-  bucket: preview-${{ environment.account }}-${{ inputs.name }}
+  # A bucket can outlast its preview, so no other team may arrive at its name. The length tells a-b and c from a and b-c.
+  bucket: preview-${{ environment.account }}-${{ team.name }}-${{ inputs.name }}-${{ string(size(team.name)) }}
   database: ${{ release.replace('-', '_') }}
   secret: ${{ release }}-user-postgres
   server: >-

@@ -44,6 +44,27 @@ identities:
     address: "_dmarc.shop.dev.example.com"
   - key: kubernetes/dev/route53.services.k8s.aws/RecordSet/payments/shop-dmarc
     label: Kubernetes RecordSet payments/shop-dmarc in dev
+uses:
+  - key: aws-route53-record/Z0123456789EXAMPLE/A/_dmarc.shop.dev.example.com
+    label: DNS record _dmarc.shop.dev.example.com (A)
+    field: name
+    access: write
+  - key: aws-route53-record/Z0123456789EXAMPLE/AAAA/_dmarc.shop.dev.example.com
+    label: DNS record _dmarc.shop.dev.example.com (AAAA)
+    field: name
+    access: write
+  - key: aws-route53-record/Z0123456789EXAMPLE/A/shop.dev.example.com
+    label: DNS record shop.dev.example.com (A)
+    field: name
+    access: write
+  - key: aws-route53-record/Z0123456789EXAMPLE/AAAA/shop.dev.example.com
+    label: DNS record shop.dev.example.com (AAAA)
+    field: name
+    access: write
+  - key: aws-route53-record/Z0123456789EXAMPLE/TXT/shop.dev.example.com
+    label: DNS record shop.dev.example.com (TXT)
+    field: name
+    access: write
 outputs:
   - label: Domain name
     value: "_dmarc.shop.dev.example.com"

@@ -28,7 +28,7 @@ variables:
   region: eu-west-1
 files:
   - path: dev/payments/preview-environment-shop-pr-42.yaml
-    sha256: ef6d2932a2246d760ff227a61d9a6ddb5bdaf57e6198cb50fa00254df46a633a
+    sha256: a43bda8afaa60b1cae244c7a35b22d42ac271eb1b9da83b648039172f1be029c
 entries:
   - path: dev/payments/kustomization.yaml
     key:
@@ -56,9 +56,9 @@ identities:
   - key: aws-iam-role/aws/111122223333/preview-shop-pr-42
     label: IAM role preview-shop-pr-42 in 111122223333
     address: arn:aws:iam::111122223333:role/preview-shop-pr-42
-  - key: aws-s3-bucket/aws/preview-111122223333-shop-pr-42
-    label: S3 bucket preview-111122223333-shop-pr-42
-    address: arn:aws:s3:::preview-111122223333-shop-pr-42
+  - key: aws-s3-bucket/aws/preview-111122223333-payments-shop-pr-42-8
+    label: S3 bucket preview-111122223333-payments-shop-pr-42-8
+    address: arn:aws:s3:::preview-111122223333-payments-shop-pr-42-8
   - key: aws-sqs-queue/aws/111122223333/eu-west-1/preview-shop-pr-42
     label: SQS queue preview-shop-pr-42 in 111122223333/eu-west-1
     address: arn:aws:sqs:eu-west-1:111122223333:preview-shop-pr-42
@@ -74,7 +74,7 @@ outputs:
   - label: URL
     value: https://shop-pr-42.preview.dev.example.com
   - label: Bucket
-    value: s3://preview-111122223333-shop-pr-42
+    value: s3://preview-111122223333-payments-shop-pr-42-8
   - label: Queue
     value: preview-shop-pr-42
   - label: Database Secret

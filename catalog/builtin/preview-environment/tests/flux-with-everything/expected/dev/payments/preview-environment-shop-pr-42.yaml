@@ -41,7 +41,7 @@ spec:
       permissionsBoundary: arn:aws:iam::111122223333:policy/team-boundary
     bucket:
       enabled: true
-      name: preview-111122223333-shop-pr-42
+      name: preview-111122223333-payments-shop-pr-42-8
     queue:
       enabled: true
     database:
