@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	sdk "code.gitea.io/sdk/gitea"
+
 	"countersign/gitwriter/forge/gitea/giteatest"
 	"countersign/portal"
 	"countersign/portal/api"
@@ -22,6 +24,9 @@ import (
 
 // After each merge Gitea goes over every pull request that is open on that branch, so fifty on one take many minutes.
 var repositoryCount = flag.Int("repositories", 10, "how many repositories the replicas' requests are spread over")
+
+// The early kills hit submissions and pushes. The late ones are spread over the merges, however slow those are.
+const earlyKills, lateKills = 6, 12
 
 // pair is two replicas on one database.
 type pair struct {
@@ -45,13 +50,12 @@ func TestTwoReplicasMergeEachRequestOnce(t *testing.T) {
 }
 
 func (p *pair) withKills(t *testing.T) {
-	const requests, earlyKills, lateKills = 50, 6, 12
+	const requests = 50
 	var clients sync.WaitGroup
 	defer clients.Wait()
 	for i := range requests {
 		clients.Go(func() { p.submitAndApprove(t, fmt.Sprint("queue-", i), i) })
 	}
-	// The early kills hit submissions and pushes. The late ones are spread over the merges, however slow those are.
 	random, merges := rand.New(rand.NewPCG(3, 50)), make([]int, earlyKills)
 	merges = append(merges, random.Perm(requests)[:lateKills]...)
 	slices.Sort(merges)
@@ -129,21 +133,27 @@ func (p *pair) await(t *testing.T, enough int, met func(api.RequestRow) bool) (i
 func (p *pair) checkEachMergedOnce(t *testing.T, requests []string) {
 	t.Helper()
 	var (
-		pulls, listed int
-		landed        []string
+		pulls, unmarked, listed int
+		landed                  []string
 	)
 	for _, repository := range p.repositories {
-		for _, pull := range p.PullRequests(repository) {
-			if pulls++; !pull.HasMerged {
-				t.Errorf("%s has not merged", pull.HTMLURL)
-			}
-		}
 		clone := p.Clone(repository)
 		landed = append(landed, strings.Fields(clone.Git("log", "--first-parent", "--format=%(trailers:key=Countersign-Request,valueonly)", "main"))...)
 		listed += strings.Count(clone.Git("show", "main:"+repository.Name+"/payments/kustomization.yaml"), "aws-sqs-queue-")
 		if !Eventually(func() bool { return len(clone.Branches()) == 1 || len(p.Clone(repository).Branches()) == 1 }) {
 			t.Errorf("%s still has branches of requests", repository.Name)
 		}
+		for _, pull := range p.PullRequests(repository) {
+			if pulls++; pull.State != sdk.StateClosed {
+				t.Errorf("%s is still open", pull.HTMLURL)
+			} else if !pull.HasMerged {
+				unmarked++
+			}
+		}
+	}
+	// If its caller dies just after the branch has moved, Gitea may never mark the pull request as merged. The portal closes it.
+	if t.Logf("%d of %d pull requests show as closed, not merged", unmarked, pulls); unmarked > lateKills+earlyKills {
+		t.Error("that is more than there were kills")
 	}
 	slices.Sort(landed)
 	if slices.Sort(requests); pulls != len(requests) || listed != len(requests) || !slices.Equal(landed, requests) {
