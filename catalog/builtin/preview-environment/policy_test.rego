@@ -20,3 +20,10 @@ test_turning_a_part_off_warns if {
 }
 
 test_moving_tag_warns if rules(verdict({"inputs": {"image_tag": "latest"}}).warn) == {"image.moving_tag"}
+
+test_the_buckets_name_must_fit if {
+	long := {"action": "create", "team": "payments", "inputs": {"name": "a-name-of-thirty-two-characters0", "bucket": true}}
+	denied := data.template.deny with input as long
+	{finding.rule | some finding in denied} == {"preview.bucket_name"}
+	count(data.template.deny) == 0 with input as object.union(long, {"team": "search"})
+}
