@@ -71,7 +71,7 @@ func (r planReader) identity(keys stepKeys) func(*rendering) error {
 
 func (r planReader) use(keys stepKeys) func(*rendering) error {
 	name, field, access := r.cloudName(keys), r.String(keys["field"]), r.env.String(keys["access"])
-	fields := r.template.Fields
+	fields, loose := r.template.Fields, r.Bool(keys["loose"])
 	for part := range strings.SplitSeq(field, ".") {
 		f := fieldNamed(fields, part)
 		if f == nil {
@@ -81,7 +81,7 @@ func (r planReader) use(keys stepKeys) func(*rendering) error {
 		fields = f.Fields
 	}
 	return func(out *rendering) (err error) {
-		use := Use{Field: field}
+		use := Use{Field: field, Loose: loose}
 		if use.Key, use.Label, err = name.render(out); err != nil {
 			return err
 		}

@@ -63,7 +63,7 @@ func (t *Template) readPlan(folder *source.Folder, root *yaml.Node, keys map[str
 	entries := r.steps(keys["entries"], []string{"path", "key"}, []string{"add", "set", "seed", "keep", "for", "as"}, planReader.entry)
 	identities := r.steps(keys["identities"], []string{"kind", "scope", "name", "label"}, []string{"ignore_case", "holds_data", "address", "for", "as"}, planReader.identity)
 	others := slices.Concat(
-		r.steps(keys["uses"], []string{"kind", "scope", "name", "field", "access"}, []string{"ignore_case", "label", "for", "as"}, planReader.use),
+		r.steps(keys["uses"], []string{"kind", "scope", "name", "field", "access"}, []string{"loose", "ignore_case", "label", "for", "as"}, planReader.use),
 		r.steps(keys["outputs"], []string{"label", "value"}, []string{"for", "as"}, planReader.output),
 		r.steps(keys["projects"], []string{"dir"}, []string{"name"}, planReader.project),
 		r.steps(keys["status"], []string{"apiVersion", "kind"}, slices.Concat([]string{"name", "namespace", "for", "as"}, statusRuleKeys), planReader.status),

@@ -98,6 +98,8 @@ type Use struct {
 	// Field is the answer that named it, and Access a word such as read.
 	Field  string `json:"field"`
 	Access string `json:"access"`
+	// Loose says that it needs the holder's consent, and does not depend on it.
+	Loose bool `json:"loose,omitempty"`
 }
 
 // Project is a Terraform root that Atlantis or a CI job plans and applies.

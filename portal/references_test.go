@@ -116,3 +116,16 @@ func TestATeamThatGetsTheResourceMeanwhileIsAskedBeforeTheMerge(t *testing.T) {
 	w.Approve(SecOps2, r)
 	Contains(t, w.Await(r.ID, portal.Open).Standing, "1 approval from team search")
 }
+
+func TestANeighbouringDNSRecordNeedsConsentAndBlocksNoDelete(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	theirs := Draft("aws-route53-record", catalog.Answers{"name": "shop", "type": "TXT", "texts": []any{"v=1"}})
+	theirs.Team = "search"
+	id := w.Land(Dev2, theirs).Resource
+	r := w.Submit(Dev1, Draft("aws-route53-record", catalog.Answers{"name": "mine", "host": "shop", "type": "A", "addresses": []any{"192.0.2.1"}}))
+	Contains(t, r.Standing, "team search")
+	w.Approve(Dev2, w.Approve(SecOps2, r))
+	w.Await(r.ID, portal.Merged)
+	w.Land(Dev2, Removal(id))
+}

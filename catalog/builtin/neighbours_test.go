@@ -24,19 +24,19 @@ func TestNoTwoTeamsPreviewsShareABucket(t *testing.T) {
 	equal(t, "denied by preview.bucket_name", preview.with(t, "name: a"+longest).verdict(t))
 }
 
-func TestARecordUsesThoseBesideAndAboveItButNeverBothWays(t *testing.T) {
+func TestARecordUsesThoseBesideAndAboveIt(t *testing.T) {
 	uses := func(user, holder request) bool {
 		held := identities(t, holder)
-		return slices.ContainsFunc(user.build(t).Record.Uses, func(use catalog.Use) bool { return slices.Contains(held, use.Key) })
+		return slices.ContainsFunc(user.build(t).Record.Uses, func(use catalog.Use) bool { return use.Loose && slices.Contains(held, use.Key) })
 	}
 	a := example(t, "aws-route53-record/addresses")
 	aaaa := example(t, "aws-route53-record/addresses").with(t, "{name: six, host: api, type: AAAA, ipv6_addresses: ['2001:db8::1']}")
 	text := func(host string) request { return example(t, "aws-route53-record/text").with(t, "host: "+host) }
 	for _, pair := range [][2]request{
-		{aaaa, a}, {text("api"), a}, {text("api"), aaaa}, {text("_acme-challenge.api"), a}, {text("x.y.api"), aaaa},
+		{aaaa, a}, {a, aaaa}, {text("api"), a}, {a, text("api")}, {text("_acme-challenge.api"), a}, {text("x.y.api"), aaaa},
 		{text("_dmarc.shop"), example(t, "aws-route53-record/alias")},
 	} {
-		equal(t, []bool{true, false}, []bool{uses(pair[0], pair[1]), uses(pair[1], pair[0])})
+		equal(t, true, uses(pair[0], pair[1]))
 	}
 	equal(t, false, uses(text("other"), a))
 }

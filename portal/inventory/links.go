@@ -24,7 +24,9 @@ func Links(owner string, record catalog.Record) (links []store.Link) {
 		links = append(links, store.Link{Owner: owner, Target: ResourceKey(record.Environment, reference)})
 	}
 	for _, use := range record.Uses {
-		links = append(links, store.Link{Owner: owner, Target: IdentityKey(use.Key)})
+		if !use.Loose {
+			links = append(links, store.Link{Owner: owner, Target: IdentityKey(use.Key)})
+		}
 	}
 	for _, target := range granteeKeys(record) {
 		links = append(links, store.Link{Owner: owner, Target: target})

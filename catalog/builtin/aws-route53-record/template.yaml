@@ -112,10 +112,10 @@ let:
   parts: ${{ domain.split('.') }}
   parents: >-
     ${{ lists.range(size(parts) - size(environment.dns_zone.split('.'))).filter(i, i > 0).map(i, parts.slice(i, size(parts)).join('.')) }}
-  # What is used cannot be deleted first, so on one host a type uses only those before it. A CNAME holds all three.
-  earlier_types: "${{ inputs.type == 'TXT' ? ['A', 'AAAA'] : inputs.type == 'AAAA' ? ['A'] : [] }}"
+  # A CNAME holds all three types itself.
+  other_types: "${{ inputs.type == 'CNAME' ? [] : ['A', 'AAAA', 'TXT'].filter(t, t != inputs.type) }}"
   neighbours: >-
-    ${{ earlier_types.map(t, {'host': domain, 'held': t})
+    ${{ other_types.map(t, {'host': domain, 'held': t})
     + parents.map(parent, ['A', 'AAAA', 'TXT'].map(t, {'host': parent, 'held': t})).flatten() }}
   labels:
     app.kubernetes.io/managed-by: countersign
@@ -165,6 +165,7 @@ uses:
     label: DNS record ${{ neighbour.host }} (${{ neighbour.held }})
     field: name
     access: write
+    loose: true
 
 exports:
   domain: ${{ domain }}

@@ -44,6 +44,17 @@ identities:
     address: api.dev.example.com
   - key: kubernetes/dev/route53.services.k8s.aws/RecordSet/payments/api.dev.example.com
     label: Kubernetes RecordSet payments/api.dev.example.com in dev
+uses:
+  - key: aws-route53-record/Z0123456789EXAMPLE/AAAA/api.dev.example.com
+    label: DNS record api.dev.example.com (AAAA)
+    field: name
+    access: write
+    loose: true
+  - key: aws-route53-record/Z0123456789EXAMPLE/TXT/api.dev.example.com
+    label: DNS record api.dev.example.com (TXT)
+    field: name
+    access: write
+    loose: true
 outputs:
   - label: Domain name
     value: api.dev.example.com

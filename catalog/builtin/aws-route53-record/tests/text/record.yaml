@@ -49,22 +49,27 @@ uses:
     label: DNS record _dmarc.shop.dev.example.com (A)
     field: name
     access: write
+    loose: true
   - key: aws-route53-record/Z0123456789EXAMPLE/AAAA/_dmarc.shop.dev.example.com
     label: DNS record _dmarc.shop.dev.example.com (AAAA)
     field: name
     access: write
+    loose: true
   - key: aws-route53-record/Z0123456789EXAMPLE/A/shop.dev.example.com
     label: DNS record shop.dev.example.com (A)
     field: name
     access: write
+    loose: true
   - key: aws-route53-record/Z0123456789EXAMPLE/AAAA/shop.dev.example.com
     label: DNS record shop.dev.example.com (AAAA)
     field: name
     access: write
+    loose: true
   - key: aws-route53-record/Z0123456789EXAMPLE/TXT/shop.dev.example.com
     label: DNS record shop.dev.example.com (TXT)
     field: name
     access: write
+    loose: true
 outputs:
   - label: Domain name
     value: "_dmarc.shop.dev.example.com"
