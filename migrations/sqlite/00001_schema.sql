@@ -36,13 +36,16 @@ CREATE TABLE requests (
     waiting_since    DATETIME,
     approved_at      DATETIME,
     remind_at        DATETIME,
-    due_at           DATETIME
+    due_at           DATETIME,
+    plan             TEXT NOT NULL,
+    awaits_plan      BOOLEAN NOT NULL
 );
 CREATE INDEX requests_by_team ON requests (team, seq);
 CREATE INDEX requests_by_state ON requests (state, seq);
 CREATE INDEX requests_by_resource ON requests (resource_id, seq);
 CREATE INDEX requests_by_campaign ON requests (campaign_id, seq) WHERE campaign_id <> '';
 CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX requests_by_approval ON requests (approved_at) WHERE approved_at IS NOT NULL;
 
 CREATE TABLE revisions (
     request_id TEXT NOT NULL REFERENCES requests (id),
@@ -72,9 +75,12 @@ CREATE TABLE steps (
     turn_at     DATETIME,
     cleared_at  DATETIME,
     confirmed   BOOLEAN NOT NULL,
+    exchange    TEXT NOT NULL,
     PRIMARY KEY (request_id, number)
 );
 CREATE INDEX steps_by_state ON steps (state);
+CREATE INDEX steps_by_head ON steps (head);
+CREATE INDEX steps_by_landed ON steps (landed);
 
 CREATE TABLE reviews (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -134,6 +140,13 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_request ON events (request_id, seq);
 CREATE INDEX events_by_kind ON events (kind, seq);
+CREATE INDEX events_by_actor ON events (actor_id, seq);
+CREATE INDEX events_by_actor_name ON events (LOWER(actor_name), seq);
+CREATE INDEX events_by_digest ON events (digest);
+CREATE INDEX events_by_commit ON events (commit_sha);
+CREATE INDEX events_by_policy ON events (policy_revision, seq);
+CREATE INDEX events_by_time ON events (at, seq);
+CREATE INDEX events_with_notes ON events (seq, note) WHERE note <> '' AND kind <> 'cleared';
 
 CREATE TABLE repositories (
     name    TEXT PRIMARY KEY,
@@ -161,7 +174,9 @@ CREATE TABLE resources (
     status_message TEXT NOT NULL,
     synced         BOOLEAN NOT NULL,
     departing      TEXT NOT NULL,
-    record         TEXT NOT NULL
+    record         TEXT NOT NULL,
+    rollout        TEXT NOT NULL,
+    report         TEXT NOT NULL
 );
 CREATE INDEX resources_by_team ON resources (team, environment, removed, template);
 CREATE INDEX resources_by_name ON resources (name, id);
@@ -186,7 +201,8 @@ CREATE INDEX addresses_by_folded ON addresses (folded);
 CREATE TABLE links (
     owner   TEXT NOT NULL,
     target  TEXT NOT NULL,
-    pattern TEXT NOT NULL
+    pattern TEXT NOT NULL,
+    actions TEXT NOT NULL
 );
 CREATE INDEX links_by_owner ON links (owner);
 CREATE INDEX links_by_target ON links (target);
@@ -246,6 +262,87 @@ CREATE TABLE campaign_items (
 CREATE TABLE sessions (
     token_hash TEXT PRIMARY KEY,
     actor      TEXT NOT NULL,
-    expires_at DATETIME NOT NULL
+    expires_at DATETIME NOT NULL,
+    sealed     BLOB NOT NULL
 );
 CREATE INDEX sessions_by_expiry ON sessions (expires_at);
+
+CREATE TABLE session_items (
+    name_hash    TEXT PRIMARY KEY,
+    session_hash TEXT NOT NULL REFERENCES sessions (token_hash) ON DELETE CASCADE,
+    sealed       BLOB NOT NULL,
+    expires_at   DATETIME NOT NULL
+);
+CREATE INDEX session_items_by_session ON session_items (session_hash);
+CREATE INDEX session_items_by_expiry ON session_items (expires_at);
+
+CREATE TABLE objects (
+    resource_id TEXT NOT NULL REFERENCES resources (id) ON DELETE CASCADE,
+    api_version TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    namespace   TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    departing   BOOLEAN NOT NULL,
+    commit_sha  TEXT NOT NULL,
+    due         BOOLEAN NOT NULL,
+    version     TEXT NOT NULL,
+    problem     TEXT NOT NULL,
+    finding     TEXT NOT NULL,
+    PRIMARY KEY (resource_id, api_version, kind, namespace, name)
+);
+CREATE INDEX objects_by_name ON objects (environment, api_version, kind, name);
+CREATE INDEX objects_due ON objects (environment, api_version, kind) WHERE due;
+
+CREATE TABLE lookouts (
+    environment TEXT PRIMARY KEY,
+    holder      TEXT NOT NULL,
+    held_until  DATETIME NOT NULL
+);
+
+CREATE TABLE plan_texts (
+    request_id  TEXT NOT NULL REFERENCES requests (id),
+    fingerprint TEXT NOT NULL,
+    text        TEXT NOT NULL,
+    PRIMARY KEY (request_id, fingerprint)
+);
+
+CREATE TABLE applies (
+    resource_id TEXT PRIMARY KEY,
+    repository  TEXT NOT NULL,
+    request_id  TEXT NOT NULL REFERENCES requests (id),
+    commit_sha  TEXT NOT NULL,
+    landed_at   DATETIME NOT NULL,
+    status      TEXT NOT NULL,
+    message     TEXT NOT NULL
+);
+CREATE INDEX applies_by_status ON applies (repository, status);
+
+CREATE TABLE access_reviews (
+    id         TEXT PRIMARY KEY,
+    title      TEXT NOT NULL,
+    scope      TEXT NOT NULL,
+    author     TEXT NOT NULL,
+    created_at DATETIME NOT NULL,
+    deadline   DATETIME NOT NULL,
+    remind_at  DATETIME,
+    closed_at  DATETIME
+);
+
+CREATE TABLE access_items (
+    review_id   TEXT NOT NULL REFERENCES access_reviews (id),
+    resource_id TEXT NOT NULL,
+    template    TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    team        TEXT NOT NULL,
+    environment TEXT NOT NULL,
+    choice      TEXT NOT NULL,
+    settled     TEXT NOT NULL,
+    grants      TEXT NOT NULL,
+    decided_by  TEXT NOT NULL,
+    decided_at  DATETIME,
+    note        TEXT NOT NULL,
+    request_id  TEXT NOT NULL,
+    PRIMARY KEY (review_id, resource_id)
+);
+CREATE INDEX access_items_by_resource ON access_items (resource_id);

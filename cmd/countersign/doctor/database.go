@@ -54,7 +54,7 @@ func SQLite(path string) Check {
 			r.fail(fmt.Sprintf("%s cannot be read: %v.", path, err), "Run this as the user that runs serve. If the file is damaged, restore a backup.")
 			return
 		}
-		r.judgeSchema("SQLite", "sqlite", version)
+		r.judgeSchema("SQLite", version, newestSchema("sqlite"))
 	})
 }
 
@@ -82,7 +82,7 @@ func Postgres(address string) Check {
 		case !mayCreate:
 			r.fail("The PostgreSQL user may not create tables.", fmt.Sprintf("Run ALTER DATABASE %q OWNER TO %q.", config.ConnConfig.Database, config.ConnConfig.User))
 		default:
-			r.judgeSchema("PostgreSQL", "postgres", version)
+			r.judgeSchema("PostgreSQL", version, newestSchema("postgres"))
 		}
 	})
 }
@@ -97,14 +97,17 @@ func schemaVersion(ctx context.Context, db *sql.DB, hasVersionTable string) (ver
 	return version, err
 }
 
-func (r *report) judgeSchema(engine, folder string, version int64) {
-	var newest int64
+func newestSchema(folder string) (newest int64) {
 	files, _ := fs.Glob(migrations.FS, folder+"/*.sql") // Only a malformed pattern fails.
 	for _, file := range files {
 		if number, err := goose.NumericComponent(file); err == nil {
 			newest = max(newest, number)
 		}
 	}
+	return newest
+}
+
+func (r *report) judgeSchema(engine string, version, newest int64) {
 	switch {
 	case version == 0:
 		r.pass("%s answers. The database is empty, and serve will set it up.", engine)

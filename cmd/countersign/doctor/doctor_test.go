@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"database/sql"
 	"io/fs"
 	"os"
@@ -52,11 +53,12 @@ func TestSQLiteIsReadWhileInUseAndNeverMigrated(t *testing.T) {
 	raw, err := sql.Open(sqlite.DriverName, plain)
 	Must(t, err)
 	defer raw.Close()
-	_, err = raw.ExecContext(t.Context(), "DELETE FROM goose_db_version WHERE version_id > 1")
+	_, err = raw.ExecContext(t.Context(), "DELETE FROM goose_db_version WHERE version_id > 0")
 	Must(t, err)
 	for range 2 {
-		expect(t, SQLite(plain), "warning: has schema version 1,")
+		expect(t, SQLite(plain), "ok: is empty")
 	}
+	expect(t, check("database", func(_ context.Context, r *report) { r.judgeSchema("SQLite", 1, 2) }), "warning: has schema version 1,")
 	_, err = raw.ExecContext(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)")
 	Must(t, err)
 	expect(t, SQLite(plain), "failed: knows only")
