@@ -101,11 +101,7 @@ func (r *Repository) download(session *wire.Session, wanted map[string]plumbing.
 	if whole {
 		wants, haves = slices.Collect(maps.Values(wanted)), nil
 	}
-	scratch := filepath.Join(r.objects.dir, scratchDir)
-	if err := os.MkdirAll(scratch, 0o700); err != nil {
-		return err
-	}
-	pack, err := os.CreateTemp(scratch, "pack")
+	pack, err := scratchFile(r.objects.dir)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package gitwriter
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +14,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/storage/memory"
-	"github.com/google/renameio/v2"
 )
 
 // A pack with fewer objects is stored as loose objects. Every look-up searches
@@ -38,7 +38,8 @@ func (o *objects) install(pack *os.File, whole bool) error {
 	if _, err := idxfile.NewEncoder(&encoded).Encode(index); err != nil {
 		return err
 	}
-	if err := pack.Sync(); err != nil {
+	// Windows renames no open file.
+	if err := cmp.Or(pack.Sync(), pack.Close()); err != nil {
 		return err
 	}
 	o.mu.Lock()
@@ -57,13 +58,26 @@ func (o *objects) install(pack *os.File, whole bool) error {
 	return os.Rename(pack.Name(), base+".pack")
 }
 
+// writeAtomically does not wait for the disk: a clone that a power cut damages is made again.
 func writeAtomically(clone, path string, content []byte) error {
-	for _, dir := range []string{filepath.Dir(path), filepath.Join(clone, scratchDir)} {
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
+	file, err := scratchFile(clone)
+	if err != nil {
+		return err
 	}
-	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Join(clone, scratchDir)))
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	if err := cmp.Or(err, file.Close(), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func scratchFile(clone string) (*os.File, error) {
+	dir := filepath.Join(clone, scratchDir)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(dir, "")
 }
 
 func indexPack(pack *os.File) (*idxfile.MemoryIndex, error) {
