@@ -33,9 +33,10 @@ func TestWaitingSurvivesARestart(t *testing.T) {
 	Must(t, interrupted.cmd.Process.Signal(os.Interrupt))
 	interrupted.ends(exitInterrupted, id+" --wait")
 
+	behind.Store("")
 	demo.Kill()
 	waiting.await("out of reach")
-	shellOf(t, demo.URL, "dev1").begin("whoami").ends(exitUnreachable)
+	developer.begin("whoami").ends(exitUnreachable)
 	behind.Store(start(t, "demo", "--listen", "127.0.0.1:0", "--data", data).URL)
 	waiting.await("answers again")
 	shellOf(t, front, "secops2").approveAsShown(id)
