@@ -35,6 +35,21 @@ func (r *Repository) Branches(ctx context.Context, prefix string) (map[string]SH
 // Fetch downloads the target and the given branches, and returns their heads.
 // A missing branch is left out. It follows force pushes, and repairs a damaged clone.
 func (r *Repository) Fetch(ctx context.Context, branches ...string) (map[string]SHA, error) {
+	shared, err := r.fetches.join(ctx, branches...)
+	if err != nil {
+		return nil, err
+	}
+	// The head is later than the remote's answer if a push has overtaken that.
+	heads := map[string]SHA{r.target: r.Head()}
+	for _, name := range branches {
+		if head, exists := shared[name]; exists && name != r.target {
+			heads[name] = head
+		}
+	}
+	return heads, nil
+}
+
+func (r *Repository) fetch(ctx context.Context, branches ...string) (map[string]SHA, error) {
 	r.inspect()
 	heads := map[string]SHA{}
 	since := r.moveCount()
@@ -62,11 +77,7 @@ func (r *Repository) Fetch(ctx context.Context, branches ...string) (map[string]
 		r.forgetAllBut(session.Branches)
 		return r.record(wanted, since)
 	})
-	if err != nil {
-		return nil, err
-	}
-	heads[r.target] = r.Head() // later than the remote's answer, if a push overtook it
-	return heads, nil
+	return heads, err
 }
 
 // inspect notes damage that open files and caches would hide from reads.

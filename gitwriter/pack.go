@@ -34,6 +34,11 @@ func (o *objects) install(pack *os.File, whole bool) error {
 	if !whole && count < unpackLimit {
 		return o.unpack(pack.Name(), index)
 	}
+	return o.keep(pack, index, whole)
+}
+
+// keep moves a pack into the clone.
+func (o *objects) keep(pack *os.File, index *idxfile.MemoryIndex, whole bool) error {
 	var encoded bytes.Buffer
 	if _, err := idxfile.NewEncoder(&encoded).Encode(index); err != nil {
 		return err

@@ -34,15 +34,27 @@ func (r *Repository) Push(ctx context.Context, updates ...RefUpdate) error {
 	return r.push(ctx, updates, func(*wire.Session) []RefUpdate { return updates })
 }
 
-// Land moves the target from base to commit, provided that branch is at head.
-// Where the remote can do both at once, it deletes the branch. It fails as Push does.
-func (r *Repository) Land(ctx context.Context, base, commit SHA, branch string, head SHA) error {
+// PushWithOthers is Push, but may share one push with the calls that are made at the same time.
+// Forges start no checks for a push of many branches, so it suits only a plain remote.
+func (r *Repository) PushWithOthers(ctx context.Context, update RefUpdate) error {
+	_, err := r.pushes.join(ctx, update)
+	return err
+}
+
+// Land moves the target from base to commit, provided that each branch is at its head.
+// Where the remote can do both at once, it deletes the branches. It fails as Push does.
+func (r *Repository) Land(ctx context.Context, base, commit SHA, heads map[string]SHA) error {
+	var keeping, deleting []RefUpdate
+	for _, branch := range slices.Sorted(maps.Keys(heads)) {
+		keeping = append(keeping, RefUpdate{branch, heads[branch], heads[branch]})
+		deleting = append(deleting, RefUpdate{branch, heads[branch], ""})
+	}
 	move := RefUpdate{r.target, base, commit}
-	keeping := []RefUpdate{{branch, head, head}, move}
+	keeping = append(keeping, move)
 	deleted := false
 	err := r.push(ctx, keeping, func(session *wire.Session) []RefUpdate {
 		if deleted = session.Atomic(); deleted {
-			return []RefUpdate{{branch, head, ""}, move}
+			return append(deleting, move)
 		}
 		return keeping
 	})

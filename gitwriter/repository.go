@@ -52,6 +52,8 @@ type Repository struct {
 	objects *objects
 	lock    *flock.Flock
 
+	fetches     *convoy[string, map[string]SHA]
+	pushes      *convoy[RefUpdate, struct{}]
 	downloading chan struct{} // a lock that a context can give up on
 
 	mu    sync.Mutex
@@ -86,6 +88,10 @@ func Open(options Options) (*Repository, error) {
 		remote: remote, objects: openObjects(dir), lock: lock,
 		downloading: make(chan struct{}, 1), tips: map[string]plumbing.Hash{},
 	}
+	r.fetches = newConvoy(r.fetch)
+	r.pushes = newConvoy(func(ctx context.Context, updates ...RefUpdate) (struct{}, error) {
+		return struct{}{}, r.Push(ctx, updates...)
+	})
 	if err := r.resume(); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare the clone in %s: %w", dir, err), r.Close())
 	}

@@ -111,6 +111,9 @@ func (p *Portal) Run(ctx context.Context) error {
 		watchers.Go(func() {
 			p.repeat(ctx, "poll "+repo.Name, p.options.PollInterval, func(ctx context.Context) error { return p.poll(ctx, repo) })
 		})
+		watchers.Go(func() {
+			p.repeat(ctx, "compact "+repo.Name, p.options.PollInterval, func(context.Context) error { return repo.Git.Compact() })
+		})
 		watchers.Go(func() { p.followNudges(ctx, repo) })
 	}
 	watchers.Go(func() { p.repeat(ctx, "apply deadlines", p.options.PollInterval, p.applyDeadlines) })

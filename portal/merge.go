@@ -25,6 +25,10 @@ func (w *work) merge(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	// It may have merged meanwhile, behind another.
+	if row, err := w.portal.db.Read(ctx).Request(w.ID); err != nil || row.Version != w.Version {
+		return cmp.Or(err, errSuperseded)
+	}
 	const attempts = 5
 	for range attempts {
 		if err := w.tryMerge(ctx); !errors.Is(err, forge.ErrBaseMoved) {
@@ -42,11 +46,11 @@ func (w *work) tryMerge(ctx context.Context) error {
 	if w.isPlanned() && !w.exchange.Settled {
 		return w.orderApply(ctx)
 	}
-	var message string
-	if err := w.update(ctx, func(t *transition) (err error) { message, err = t.clear(); return err }); err != nil {
+	message, err := w.clear(ctx)
+	if err != nil {
 		return err
 	}
-	landed, err := w.repo.Forge.Merge(ctx, w.ref(), forge.Order{Base: base, Step: w.change(), Message: message, When: w.portal.now()})
+	landed, err := w.mergeOnForge(ctx, base, message)
 	if err == nil {
 		return w.land(ctx, landed)
 	}
@@ -197,6 +201,12 @@ func (w *work) waitForForge(reason string, blocked bool) error {
 		wait.blocked, wait.after = true, max(wait.after, 2*time.Second)
 	}
 	return wait
+}
+
+// clear returns the merge's message, or an error if the request must not merge.
+func (w *work) clear(ctx context.Context) (message string, err error) {
+	err = w.update(ctx, func(t *transition) (err error) { message, err = t.clear(); return err })
+	return message, err
 }
 
 // clear is the last check. In one transaction it runs policy again and, if the request is still

@@ -22,6 +22,12 @@ func (w *work) publish(ctx context.Context) error {
 		_, err := w.applicableHead(ctx)
 		return err
 	}
+	// A first push needs no look at the remote: it fails if the branch is there, and a later head only means a rebuild.
+	if w.step.Head == "" {
+		if base, err := w.applicableHead(ctx); err == nil {
+			return w.push(ctx, base)
+		}
+	}
 	heads, err := w.repo.Git.Fetch(ctx, w.step.Branch)
 	if err != nil {
 		return err
@@ -74,7 +80,7 @@ func (w *work) push(ctx context.Context, base gitwriter.SHA) error {
 		return err
 	}
 	if commit != w.mr.Head {
-		if err := w.repo.Git.Push(ctx, gitwriter.RefUpdate{Branch: w.step.Branch, Old: w.mr.Head, New: commit}); err != nil {
+		if err := w.repo.pushBranch(ctx, gitwriter.RefUpdate{Branch: w.step.Branch, Old: w.mr.Head, New: commit}); err != nil {
 			return err
 		}
 	}
@@ -128,7 +134,8 @@ func (w *work) tidy(ctx context.Context) error {
 			return err
 		}
 	}
-	if w.step.Head != "" {
+	// A forge's own view of the branch can lag.
+	if w.step.Head != "" && (w.mr.Head != "" || w.repo.Forge.MergesText()) {
 		if err := w.removeBranch(ctx); err != nil {
 			return err
 		}

@@ -53,6 +53,8 @@ type repository struct {
 	// nudged asks for a poll ahead of time.
 	nudged chan struct{}
 	swept  atomic.Bool
+	// singleFileUntil is when requests may merge together again. The merge lock guards it.
+	singleFileUntil time.Time
 }
 
 func (p *Portal) newRepository(configured Repository) *repository {
@@ -93,6 +95,13 @@ func (r *repository) refresh(ctx context.Context) error {
 		return err
 	}
 	return r.index.CatchUp(ctx)
+}
+
+func (r *repository) pushBranch(ctx context.Context, update gitwriter.RefUpdate) error {
+	if r.Forge.MergesText() {
+		return r.Git.Push(ctx, update)
+	}
+	return r.Git.PushWithOthers(ctx, update)
 }
 
 // glance refreshes if the remote answers soon. Requests are accepted while it is

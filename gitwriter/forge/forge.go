@@ -33,7 +33,23 @@ type Forge interface {
 	MergesText() bool
 }
 
+// Chainer is a Forge that can merge several requests at once, all or none, each as a commit of its own.
+type Chainer interface {
+	// MergeChain returns the commits in the order of the links. After ErrChainBroken or
+	// ErrBaseMoved, this call merged nothing. After any other error, Get tells the outcome.
+	MergeChain(ctx context.Context, base gitwriter.SHA, when time.Time, links []Link) ([]gitwriter.SHA, error)
+}
+
+// Link is one request of a chain.
+type Link struct {
+	Ref     Ref
+	Step    gitwriter.Step
+	Message string
+}
+
 var (
+	// ErrChainBroken means that some link of a chain cannot merge. Merge tells which.
+	ErrChainBroken = errors.New("the requests cannot merge together")
 	// ErrHeadMoved means that the branch is not at Ref.Head.
 	ErrHeadMoved = errors.New("the request's branch has moved")
 	// ErrBaseMoved means that the target is not at Order.Base. Try again at once.

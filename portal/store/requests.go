@@ -55,6 +55,13 @@ func (r Reader) PublishedSteps(repository string) ([]Step, error) {
 	return all[Step](r.liveSteps(repository).Where("steps.mr_url <> '' AND steps.landed = ''"))
 }
 
+// StepsToMerge lists up to limit published steps whose request is in a state and waits for nothing, in order of approval.
+func (r Reader) StepsToMerge(repository, state string, limit int) ([]Step, error) {
+	return all[Step](r.liveSteps(repository).
+		Where("steps.state = ? AND steps.number = requests.step AND steps.mr_url <> '' AND steps.landed = ''", StepActive).
+		Where("requests.state = ? AND requests.obstacle = ''", state).Order("requests.approved_at").Limit(limit))
+}
+
 // StepsWithTurn lists the steps that became next to merge after a time.
 func (r Reader) StepsWithTurn(repository string, after time.Time) ([]Step, error) {
 	return all[Step](r.liveSteps(repository).Where("steps.turn_at > ?", after).Order("steps.turn_at"))

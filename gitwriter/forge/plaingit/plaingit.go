@@ -12,6 +12,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge"
@@ -20,7 +21,10 @@ import (
 // Forge merges into the target of one repository.
 type Forge struct{ repo *gitwriter.Repository }
 
-var _ forge.Forge = (*Forge)(nil)
+var (
+	_ forge.Forge   = (*Forge)(nil)
+	_ forge.Chainer = (*Forge)(nil)
+)
 
 // New returns the adapter for a repository.
 func New(repo *gitwriter.Repository) *Forge { return &Forge{repo} }
@@ -111,24 +115,55 @@ func (f *Forge) ListOpen(ctx context.Context, branchPrefix string) ([]forge.Merg
 // Merge commits the order's step on its base, and moves the target there in one
 // conversation with the remote. It fails as gitwriter.Commit does if the step does not fit.
 func (f *Forge) Merge(ctx context.Context, ref forge.Ref, order forge.Order) (gitwriter.SHA, error) {
-	if ref.Head == "" {
-		return "", forge.ErrHeadMoved
-	}
-	commit, err := f.repo.Commit(order.Base, order.Step, order.Message, order.When)
+	commits, err := f.commit(order.Base, order.When, forge.Link{Ref: ref, Step: order.Step, Message: order.Message})
 	if err != nil {
 		return "", err
 	}
-	err = f.repo.Land(ctx, order.Base, commit, ref.Branch, ref.Head)
-	if stale, ok := errors.AsType[*gitwriter.StaleError](err); ok {
-		if stale.Branch == ref.Branch {
-			return "", forge.ErrHeadMoved
+	if err := f.land(ctx, order.Base, commits[0], map[string]gitwriter.SHA{ref.Branch: ref.Head}); err != nil {
+		return "", err
+	}
+	return commits[0], nil
+}
+
+// MergeChain commits each link on the one before, and moves the target to the last.
+func (f *Forge) MergeChain(ctx context.Context, base gitwriter.SHA, when time.Time, links []forge.Link) ([]gitwriter.SHA, error) {
+	commits, err := f.commit(base, when, links...)
+	if err != nil {
+		return nil, errors.Join(forge.ErrChainBroken, err)
+	}
+	heads := map[string]gitwriter.SHA{}
+	for _, link := range links {
+		heads[link.Ref.Branch] = link.Ref.Head
+	}
+	err = f.land(ctx, base, commits[len(commits)-1], heads)
+	if _, refused := errors.AsType[*gitwriter.RefusedError](err); refused || errors.Is(err, forge.ErrHeadMoved) {
+		return nil, errors.Join(forge.ErrChainBroken, err)
+	}
+	return commits, err
+}
+
+func (f *Forge) commit(base gitwriter.SHA, when time.Time, links ...forge.Link) (commits []gitwriter.SHA, err error) {
+	for _, link := range links {
+		if link.Ref.Head == "" {
+			return nil, forge.ErrHeadMoved
 		}
-		return "", forge.ErrBaseMoved
+		if base, err = f.repo.Commit(base, link.Step, link.Message, when); err != nil {
+			return nil, err
+		}
+		commits = append(commits, base)
 	}
-	if err != nil {
-		return "", err
+	return commits, nil
+}
+
+func (f *Forge) land(ctx context.Context, base, commit gitwriter.SHA, heads map[string]gitwriter.SHA) error {
+	err := f.repo.Land(ctx, base, commit, heads)
+	switch stale, ok := errors.AsType[*gitwriter.StaleError](err); {
+	case !ok:
+		return err
+	case stale.Branch == f.repo.Target():
+		return forge.ErrBaseMoved
 	}
-	return commit, nil
+	return forge.ErrHeadMoved
 }
 
 // SetStatus does nothing: a plain remote has no statuses.

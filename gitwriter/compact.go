@@ -1,0 +1,97 @@
+package gitwriter
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/storage/memory"
+)
+
+const (
+	// looseLimit is how many objects may have a file each.
+	looseLimit = 2048
+	// compactedBytes bounds the memory that making one pack takes.
+	compactedBytes = 16 << 20
+	deltaWindow    = 10
+)
+
+// Compact packs the clone's loose objects once there are many. It drops none, so it can run beside anything.
+func (r *Repository) Compact() error {
+	// Hashes spread evenly, so one of the 256 folders stands for all.
+	for sample := filepath.Join(r.objects.dir, "objects", "17"); ; {
+		if files, _ := os.ReadDir(sample); len(files) < looseLimit/256 {
+			return nil
+		}
+		if packed, err := r.objects.packLoose(); err != nil {
+			return fmt.Errorf("compact the clone: %w", err)
+		} else if packed == 0 {
+			return nil
+		}
+	}
+}
+
+func (o *objects) packLoose() (packed int, err error) {
+	contents, hashes, err := o.readLoose()
+	if err != nil || len(hashes) == 0 {
+		return 0, err
+	}
+	pack, err := scratchFile(o.dir)
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(pack.Name())
+	defer pack.Close()
+	if _, err := packfile.NewEncoder(pack, contents, false).Encode(hashes, deltaWindow); err != nil {
+		return 0, err
+	}
+	index, err := indexPack(pack)
+	if err != nil {
+		return 0, err
+	}
+	if err := o.keep(pack, index, false); err != nil {
+		return 0, err
+	}
+	for _, hash := range hashes {
+		o.mu.Lock()
+		err = cmp.Or(err, o.storage.DeleteLooseObject(hash))
+		o.mu.Unlock()
+	}
+	return len(hashes), err
+}
+
+func (o *objects) readLoose() (*memory.Storage, []plumbing.Hash, error) {
+	var loose []plumbing.Hash
+	o.mu.Lock()
+	err := o.storage.ForEachObjectHash(func(hash plumbing.Hash) error {
+		if loose = append(loose, hash); len(loose) == 2*looseLimit {
+			return storer.ErrStop
+		}
+		return nil
+	})
+	o.mu.Unlock()
+	if err != nil {
+		return nil, nil, err
+	}
+	contents, size := memory.NewStorage(), int64(0)
+	for i, hash := range loose {
+		encoded, err := o.find(plumbing.AnyObject, hash, anySize)
+		if errors.Is(err, plumbing.ErrObjectNotFound) {
+			return nil, nil, nil // the clone is being made again
+		} else if err != nil {
+			return nil, nil, err
+		}
+		if _, err := contents.SetEncodedObject(encoded); err != nil {
+			return nil, nil, err
+		}
+		if size += encoded.Size(); size > compactedBytes {
+			return contents, loose[:i+1], nil
+		}
+	}
+	return contents, loose, nil
+}
