@@ -35,9 +35,9 @@ func gate(t *testing.T, s *Stacks, attempt portal.Attempt) error {
 	return err
 }
 
-// applying takes a new queue as far as the portal's command.
-func applying(s *Stacks, name string) (*portal.Request, atlantistest.Job) {
-	r := s.Approve(SecOps2, s.Plan(s.Submit(Dev1, TerraformQueue(name)), PlanOutput(name, "will be created")))
+// applying takes the new queue orders as far as the portal's command.
+func applying(s *Stacks) (*portal.Request, atlantistest.Job) {
+	r := s.Approve(SecOps2, s.Plan(s.Submit(Dev1, TerraformQueue("orders")), PlanOutput("orders", "will be created")))
 	return r, s.AwaitComment(r, applyComment, 1)
 }
 
@@ -139,7 +139,7 @@ func TestADifferentPlanNeedsNewApprovalsAndIsNeverAutomaticIfItDestroys(t *testi
 func TestAtlantisRequestsShareItsFileAndKeepTheirApprovals(t *testing.T) {
 	t.Parallel()
 	s := NewStacks(t, forgetest.NewGitHub, "")
-	first, job := applying(s, "orders")
+	first, job := applying(s)
 	second := s.Approve(SecOps2, s.Plan(s.Submit(Dev1, TerraformQueue("refunds")), PlanOutput("refunds", "will be created")))
 	awaitStanding(s, second, "in line")
 	rebuilt := func(r *portal.Request) atlantistest.Job {
@@ -168,7 +168,7 @@ func TestAtlantisRequestsShareItsFileAndKeepTheirApprovals(t *testing.T) {
 func TestAFailedApplyKeepsItsNamesAndCanBeRetried(t *testing.T) {
 	t.Parallel()
 	s := NewStacks(t, forgetest.NewGitLab, "")
-	r, job := applying(s, "orders")
+	r, job := applying(s)
 	retry := func(times int) {
 		_, err := s.Portal.Retry(t.Context(), Dev1, r.ID)
 		Must(t, err)
@@ -264,7 +264,7 @@ func TestAnApplyThatNobodyApprovedIsABypass(t *testing.T) {
 func TestAForeignPushIsNeitherPlannedNorApplied(t *testing.T) {
 	t.Parallel()
 	s := NewStacks(t, forgetest.NewGitHub, "")
-	r, own := applying(s, "orders")
+	r, own := applying(s)
 	s.Fake.Commit(s.Request(r.ID).MergeRequest.Branch, map[string]string{own.Project.Dir + "/extra.tf": "# more\n"})
 	Contains(t, s.Await(r.ID, portal.Failed).Standing, "Someone else pushed")
 	foreign, theirs := s.Job(r), PlanOutput("theirs", "will be created")

@@ -37,7 +37,7 @@ func TestAPlanThatMayLeaveSomethingOutIsNeverAutomatic(t *testing.T) {
 func TestARevisionKeepsWhatAFailedApplyMayHaveMade(t *testing.T) {
 	t.Parallel()
 	s := NewStacks(t, forgetest.NewGitLab, "")
-	r, job := applying(s, "orders")
+	r, job := applying(s)
 	job.ApplyFailed("aws_sqs_queue.this: Creating...\n╷\n│ Error: AccessDenied\n╵")
 	s.Await(r.ID, portal.Failed)
 	rename := portal.Amendment{Inputs: catalog.Answers{"name": "refunds"}}
