@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"countersign/cmd/countersign/client"
+	"countersign/cmd/countersign/privatefile"
 	"countersign/portal/audit"
 )
 
@@ -83,15 +83,10 @@ func saveExport(name string, export io.Reader) error {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file: name one, or leave out --out", name)
 	}
-	file, err := renameio.NewPendingFile(name, renameio.WithTempDir(filepath.Dir(name)), renameio.WithPermissions(0o600))
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, err)
-	}
-	defer file.Cleanup() //nolint:errcheck // the error that led here matters more
-	if err := audit.Copy(file, export); err != nil {
+	if err := privatefile.Replace(name, func(file io.Writer) error { return audit.Copy(file, export) }); err != nil {
 		return fmt.Errorf("%s was not written: %w", name, err)
 	}
-	return file.CloseAtomicallyReplace()
+	return nil
 }
 
 // exitIncomplete means that nothing failed, but that not everything could be verified.

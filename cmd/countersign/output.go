@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"text/tabwriter"
 
@@ -25,10 +26,16 @@ type printer struct {
 func newPrinter(w io.Writer) *printer {
 	p := &printer{w: w}
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		p.terminal, p.colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		p.terminal, p.colour = true, os.Getenv("NO_COLOR") == "" && showsColour()
 		p.columns, _, _ = term.GetSize(int(file.Fd()))
 	}
 	return p
+}
+
+// showsColour is false in the old console of Windows, which would print the escapes.
+func showsColour() bool {
+	kind := os.Getenv("TERM")
+	return kind != "dumb" && (runtime.GOOS != "windows" || kind != "" || os.Getenv("WT_SESSION") != "")
 }
 
 // textStyle is the parameter of an SGR sequence.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/format/pktline"
@@ -55,10 +54,8 @@ func (d localDialer) dial(ctx context.Context, service Service) (conn, error) {
 		return strings.HasPrefix(variable, "GIT_") &&
 			!strings.HasPrefix(variable, "GIT_CONFIG_") && !strings.HasPrefix(variable, "GIT_EXEC_PATH=")
 	})
-	// A git that dies of SIGKILL leaves lock files, which block every later push.
-	// So it has its own process group, and is stopped with SIGTERM.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	// A git that is killed leaves lock files, which block every later push.
+	stopGently(cmd)
 	cmd.WaitDelay = grace
 	stderr := &excerpt{}
 	cmd.Stderr = stderr
