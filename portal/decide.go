@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"countersign/catalog"
 	"countersign/policy"
@@ -30,12 +31,14 @@ func (p *Portal) evaluate(ctx context.Context, r store.Reader, engine *policy.En
 	if err != nil {
 		return evaluation{}, err
 	}
+	began := time.Now()
 	decision, err := engine.Evaluate(ctx, input)
 	if ctx.Err() != nil {
 		return evaluation{}, ctx.Err()
 	}
+	p.metrics.policyRan(began, len(decision.Deny), err)
 	if err != nil {
-		p.log.Error("policy failed, so the request is blocked", "template", input.Template, "error", err)
+		p.log.ErrorContext(ctx, "policy failed, so the request is blocked", "template", input.Template, "error", err)
 		return evaluation{}, refuse(Unavailable, "Policy could not decide, so nothing is accepted or merged. Tell an admin: %v", err)
 	}
 	decision.Warn = slices.Concat(decision.Warn, proposed.Warnings, exposure)

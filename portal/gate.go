@@ -57,7 +57,7 @@ func (p *Portal) Gate(ctx context.Context, a Actor, attempt Attempt) (permit Per
 		}
 	}
 	if err != nil {
-		p.log.Warn("the gate refused an apply", "caller", a.ID, "commit", attempt.Commit, "reason", err)
+		p.log.WarnContext(ctx, "the gate refused an apply", "caller", a.ID, "commit", attempt.Commit, "reason", err)
 	}
 	return permit, err
 }
@@ -67,7 +67,7 @@ func (p *Portal) gateIn(ctx context.Context, a Actor, repo *repository, attempt 
 	if err == nil && (d == nil || !d.awaitsApply()) {
 		// A pipeline can start before the portal has seen its own merge.
 		if err := repo.refresh(ctx); err != nil {
-			p.log.Error("the gate could not read the repository", "repository", repo.Name, "error", err)
+			p.log.ErrorContext(ctx, "the gate could not read the repository", "repository", repo.Name, "error", err)
 			return permit, true, refuse(Unavailable, "The repository %s cannot be read just now, so nothing is permitted. Try again.", repo.Name)
 		}
 		d, step, err = p.stepAt(ctx, repo, attempt.Commit)

@@ -53,6 +53,7 @@ type Portal struct {
 	jobs         *river.Client[*sql.Tx]
 	submissions  *rateLimits
 	rules        atomic.Pointer[rules]
+	metrics      *metrics
 }
 
 // New makes a portal. It accepts requests at once, and works on them while Run runs.
@@ -67,6 +68,7 @@ func New(options Options) (*Portal, error) {
 		options: options, db: options.DB, log: options.Log,
 		submissions: newRateLimits(cmp.Or(options.SubmissionsPerMinute, 600)),
 	}
+	p.metrics = newMetrics(p)
 	p.SetRules(options.Catalog, options.Policy)
 	for _, configured := range options.Repositories {
 		if err := configured.check(); err != nil {
@@ -82,7 +84,7 @@ func New(options Options) (*Portal, error) {
 // Ready reports why the portal cannot take requests, if it cannot.
 func (p *Portal) Ready(ctx context.Context) error {
 	if err := p.db.Ping(ctx); err != nil {
-		p.log.Error("the database does not answer", "error", err)
+		p.log.ErrorContext(ctx, "the database does not answer", "error", err)
 		return errors.New("the database does not answer")
 	}
 	for _, repo := range p.repositories {

@@ -34,6 +34,7 @@ func (p *Portal) poll(ctx context.Context, repo *repository) error {
 	if err := repo.refresh(ctx); err != nil {
 		return err
 	}
+	p.metrics.repositories.WithLabelValues(repo.Name).SetToCurrentTime()
 	if !repo.swept.Load() {
 		if err := p.sweep(ctx, repo); err != nil {
 			return err

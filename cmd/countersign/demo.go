@@ -41,7 +41,7 @@ func newDemoCommand() *cobra.Command {
 		Short: "Run the portal on this machine, with sample accounts and a local repository",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return flags.run(cmd.Context(), cmd.OutOrStdout(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+			return flags.run(cmd.Context(), cmd.OutOrStdout(), slog.New(withRequestID{slog.NewTextHandler(cmd.ErrOrStderr(), nil)}))
 		},
 	}
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:8080", "loopback `address` to listen on")
@@ -94,9 +94,9 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger) (er
 	accounts := auth.NewAccounts(p, demo.Accounts)
 	handler := newHandler(web.Options{Portal: p, Auth: accounts, Accounts: accounts, Log: log, Checks: forAdmins(f.checks(options, bench)...), Workbench: bench})
 	fmt.Fprintf(out, "Countersign is running at %s\n\nSign in as dev1 to make a request, then as secops2 to approve it.\n"+
-		"Watch it land with: git --git-dir %q log --all --graph --stat\n", options.PublicURL, remote)
+		"Watch it land with: git --git-dir %q log --all --graph --stat\n", options.PublicURL, filepath.ToSlash(remote))
 	defer followSaves(ctx, bench, loaded, p, out, options.PublicURL)()
-	return serve(ctx, listener, onlyLoopbackHosts(handler), p)
+	return serve(ctx, listener, onlyLoopbackHosts(handler), p, log)
 }
 
 func openDemoRepository(ctx context.Context, remote, clone string) (*gitwriter.Repository, error) {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -47,21 +49,48 @@ func (h withRequestID) WithGroup(name string) slog.Handler {
 // proxysID is the form of an id that is taken over from a proxy.
 var proxysID = regexp.MustCompile(`^[A-Za-z0-9-]{8,64}$`)
 
+func identifyCalls(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		id := cmp.Or(proxysID.FindString(r.Header.Get(requestIDHeader)), rand.Text())
+		w.Header().Set(requestIDHeader, id)
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), requestIDKey{}, id)))
+	})
+}
+
 // logCalls logs no query, header or body: they hold codes, tokens and what people typed.
 func logCalls(log *slog.Logger, next http.Handler) http.Handler {
 	const longestPath = 200
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		id := cmp.Or(proxysID.FindString(r.Header.Get(requestIDHeader)), rand.Text())
-		w.Header().Set(requestIDHeader, id)
-		ctx := context.WithValue(r.Context(), requestIDKey{}, id)
 		answer, began := &statusRecorder{ResponseWriter: w}, time.Now()
-		next.ServeHTTP(answer, r.WithContext(ctx))
+		next.ServeHTTP(answer, r)
 		status, level := cmp.Or(answer.status, http.StatusOK), slog.LevelInfo
-		if status < http.StatusBadRequest && isRoutine(r) {
+		if status >= http.StatusInternalServerError {
+			level = slog.LevelWarn
+		} else if status < http.StatusBadRequest && isRoutine(r) {
 			level = slog.LevelDebug
 		}
-		log.Log(ctx, level, "http", "method", r.Method, "path", r.URL.Path[:min(len(r.URL.Path), longestPath)],
+		log.Log(r.Context(), level, "http", "method", r.Method, "path", r.URL.Path[:min(len(r.URL.Path), longestPath)],
 			"status", status, "ms", time.Since(began).Milliseconds())
+	})
+}
+
+// logPanics answers 500, where net/http would hang up and leave the call out of the metrics and without its id.
+func logPanics(log *slog.Logger, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := &statusRecorder{ResponseWriter: w}
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			log.ErrorContext(r.Context(), "a call panicked", "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			if answer.status != 0 {
+				// Half an answer must not pass for a whole one.
+				panic(http.ErrAbortHandler)
+			}
+			http.Error(w, "Something went wrong in Countersign. An admin can find the cause in the log.", http.StatusInternalServerError)
+		}()
+		next.ServeHTTP(answer, r)
 	})
 }
 
@@ -83,6 +112,11 @@ type statusRecorder struct {
 func (s *statusRecorder) WriteHeader(status int) {
 	s.status = cmp.Or(s.status, status)
 	s.ResponseWriter.WriteHeader(status)
+}
+
+func (s *statusRecorder) Write(body []byte) (int, error) {
+	s.status = cmp.Or(s.status, http.StatusOK)
+	return s.ResponseWriter.Write(body)
 }
 
 // Unwrap serves http.ResponseController.

@@ -88,12 +88,12 @@ func (s *site) serve(ctx context.Context, log *slog.Logger) error {
 	}
 
 	handler := newHandler(web.Options{Portal: p, Auth: provider, Log: log, Checks: forAdmins(s.checks(options.Repositories)...)})
-	handler.Handle("POST /webhooks/{repository}", webhookHandler(p))
 	log.Info("listening", "address", listener.Addr().String(), "public_url", s.PublicURL, "version", version())
 	defer log.Info("stopped")
+	defer context.AfterFunc(ctx, func() { log.Info("stopping") })()
 	defer s.followBranches(ctx, p)()
 	defer s.watchClusters(ctx, p, log)()
-	return serve(ctx, listener, logCalls(log, handler), p)
+	return serve(ctx, listener, logCalls(log, handler), p, log)
 }
 
 // watchClusters returns a function that ends the watches, and waits for them.

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
 	"github.com/gin-gonic/gin"
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/sync/errgroup"
 
@@ -19,25 +18,19 @@ import (
 	"countersign/portal/web"
 )
 
-// newHandler joins the pages, the API and the probes.
-func newHandler(options web.Options) *http.ServeMux {
+// newHandler joins the pages, the API, the webhooks and the probes.
+func newHandler(options web.Options) http.Handler {
 	gin.SetMode(gin.ReleaseMode)
 	pages := gin.New()
+	pages.Use(func(c *gin.Context) { c.Request.Pattern = c.FullPath() })
 	web.Register(pages, options)
 
-	durations := prometheus.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "countersign_http_request_duration_seconds", Help: "Time taken to answer.",
-	}, []string{"handler", "method", "code"})
-	timed := func(name string, handler http.Handler) http.Handler {
-		return promhttp.InstrumentHandlerDuration(durations.MustCurryWith(prometheus.Labels{"handler": name}), handler)
-	}
-	metrics := prometheus.NewRegistry()
-	metrics.MustRegister(durations, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-
+	registry := newRegistry(options.Portal)
 	mux := http.NewServeMux()
-	mux.Handle("/", timed("pages", pages))
-	mux.Handle("/api/", timed("api", api.New(api.Options{Portal: options.Portal, Auth: options.Auth, Log: options.Log})))
-	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}))
+	mux.Handle("/", subrouter(pages))
+	mux.Handle("/api/", subrouter(api.New(api.Options{Portal: options.Portal, Auth: options.Auth, Log: options.Log})))
+	mux.Handle("POST /webhooks/{repository}", webhookHandler(options.Portal))
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if err := options.Portal.Ready(r.Context()); err != nil {
@@ -46,12 +39,15 @@ func newHandler(options web.Options) *http.ServeMux {
 		}
 		fmt.Fprintln(w, "ok")
 	})
-	return mux
+	return timeCalls(registry, logPanics(options.Log, mux))
 }
 
 // serve answers calls and runs the portal's jobs until the context ends, then lets both finish.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler, p *portal.Portal) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+func serve(ctx context.Context, listener net.Listener, handler http.Handler, p *portal.Portal, log *slog.Logger) error {
+	server := &http.Server{
+		Handler: identifyCalls(handler), ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.Go(func() error { return p.Run(ctx) })
 	tasks.Go(func() error {
@@ -65,6 +61,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler, p *
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
 		if server.Shutdown(grace) != nil {
+			log.Warn("some calls did not finish in time, and are cut off")
 			return server.Close()
 		}
 		return nil

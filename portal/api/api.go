@@ -47,6 +47,7 @@ func New(options Options) http.Handler {
 	router := gin.New()
 	router.HandleMethodNotAllowed = true
 	router.Use(func(c *gin.Context) {
+		c.Request.Pattern = c.FullPath() // for the metrics
 		c.Header("Cache-Control", "no-store")
 		c.Header("X-Content-Type-Options", "nosniff")
 	})

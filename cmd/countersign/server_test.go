@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "countersign/portal/portaltest"
+)
+
+func TestMetricsNameRoutesAndNothingThatACallerChose(t *testing.T) {
+	t.Parallel()
+	demo := start(t, "demo", "--listen", "127.0.0.1:0", "--data", t.TempDir())
+	call := func(method, path string) string {
+		request, err := http.NewRequestWithContext(t.Context(), method, demo.URL+path, nil)
+		Must(t, err)
+		request.Header.Set("Authorization", "Bearer demo-dev1")
+		response, err := http.DefaultTransport.RoundTrip(request)
+		Must(t, err)
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		Must(t, err)
+		return string(body)
+	}
+	for _, path := range []string{"/api/v1/requests/chosen", "/requests/chosen", "/requests/chosen/", "/chosen", "/api/chosen", "/healthz?chosen"} {
+		call(http.MethodGet, path)
+	}
+	call(http.MethodPost, "/webhooks/chosen")
+	call("CHOSEN", "/")
+	call(http.MethodConnect, "/chosen/../chosen")
+
+	metrics := call(http.MethodGet, "/metrics")
+	Contains(t, metrics, `countersign_build_info{goversion="go`, "countersign_database_up 1",
+		`_count{code="404",method="get",route="/api/v1/requests/:id"} 1`, `_count{code="303",method="get",route="/requests/:id"} 1`,
+		`_count{code="404",method="get",route="unknown"} 2`, `_count{code="200",method="get",route="/healthz"} 1`,
+		`_count{code="403",method="post",route="/webhooks/{repository}"} 1`)
+	if strings.Contains(strings.ToLower(metrics), "chosen") {
+		t.Errorf("a label holds what the caller chose:\n%s", metrics)
+	}
+
+	manual, err := os.ReadFile("../../docs/operations.md")
+	Must(t, err)
+	for _, name := range regexp.MustCompile(`# TYPE countersign_(\w+)`).FindAllStringSubmatch(metrics, -1) {
+		if !bytes.Contains(manual, []byte("| `"+name[1]+"` |")) {
+			t.Errorf("docs/operations.md does not list %s", name[1])
+		}
+	}
+	for _, name := range regexp.MustCompile(`countersign_\w+`).FindAllString(string(manual), -1) {
+		if !strings.Contains(metrics, "\n"+name) {
+			t.Errorf("docs/operations.md uses %s, which is not served", name)
+		}
+	}
+}
+
+func TestAPanicIsAnsweredAndLoggedWithTheCallsID(t *testing.T) {
+	t.Parallel()
+	var logged bytes.Buffer
+	log, err := newJSONLog(&logged, "warn")
+	Must(t, err)
+	handler := identifyCalls(logCalls(log, logPanics(log, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic("a private detail") }))))
+	request, answer := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/v1/requests", nil), httptest.NewRecorder()
+	request.Header.Set(requestIDHeader, "from-the-proxy")
+	handler.ServeHTTP(answer, request)
+	if answer.Code != http.StatusInternalServerError || answer.Header().Get(requestIDHeader) != "from-the-proxy" || strings.Contains(answer.Body.String(), "private") {
+		t.Errorf("the answer is %d %v %s", answer.Code, answer.Header(), answer.Body)
+	}
+	cause, call, _ := strings.Cut(logged.String(), "\n")
+	Contains(t, cause, `"level":"ERROR"`, "a private detail", `"request_id":"from-the-proxy"`)
+	Contains(t, call, `"level":"WARN"`, `"status":500`, `"request_id":"from-the-proxy"`)
+}
+
+func TestACallUnderWayFinishesAfterSIGTERM(t *testing.T) {
+	t.Parallel()
+	s := newSmallSite(t)
+	s.Start().Ready()
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "http://"))
+	Must(t, err)
+	defer conn.Close()
+	answers := bufio.NewReader(conn)
+	expect := func(status int) {
+		t.Helper()
+		response, err := http.ReadResponse(answers, nil)
+		Must(t, err)
+		if response.Body.Close(); response.StatusCode != status {
+			t.Fatalf("got %s, want %d", response.Status, status)
+		}
+	}
+	body := queueDraft("orders")
+	fmt.Fprintf(conn, "POST /api/v1/requests HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n",
+		conn.RemoteAddr(), s.pipeline, len(body))
+	expect(http.StatusContinue)
+
+	Must(t, s.cmd.Process.Signal(syscall.SIGTERM))
+	if !Eventually(func() bool { return s.Status(http.MethodGet, "/healthz", "") == 0 }) {
+		t.Fatal("it still takes new calls")
+	}
+	fmt.Fprint(conn, body)
+	expect(http.StatusCreated)
+	err, s.cmd = <-s.exited, nil
+	Must(t, err)
+	Contains(t, s.Log(), `"msg":"stopping"`, `"msg":"stopped"`)
+
+	s.Start()
+	if !Eventually(func() bool { return len(s.remote.Branches()) == 2 }) {
+		t.Error("the request that was accepted while stopping is never published")
+	}
+}
