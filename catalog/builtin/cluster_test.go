@@ -24,6 +24,7 @@ func TestKubernetesAcceptsWhatIsRendered(t *testing.T) {
 	t.Run("application environment", c.testApplicationEnvironment)
 	t.Run("preview chart", c.testPreviewChart)
 	t.Run("database chart", c.testDatabaseChart)
+	t.Run("the portal's own chart", c.testPortalChart)
 }
 
 // ways lists a request as it is, and as each kind of import that its answers allow.

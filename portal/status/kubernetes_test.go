@@ -3,104 +3,43 @@
 package status_test
 
 import (
-	"bytes"
-	"crypto/rand"
-	"crypto/rsa"
-	"crypto/x509"
 	"encoding/json"
-	"encoding/pem"
 	"fmt"
-	"net"
+	"net/http"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
 
 	"countersign/catalog"
 	. "countersign/portal/portaltest"
 	"countersign/portal/status"
+	"countersign/portal/status/kubetest"
 )
 
-// kubernetes is a real API server with no controllers. The portal has a token of its own.
+// kubernetes is a real API server, at which the portal has a service account.
 type kubernetes struct {
-	owner              *testing.T
-	dir, etcd, address string
-	adminToken         string
-	admin              *rest.RESTClient
-	kill               func()
-}
-
-func freeAddress(t *testing.T) string {
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	Must(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
-func (k *kubernetes) run(program string, args ...string) (kill func()) {
-	var log bytes.Buffer
-	cmd := exec.CommandContext(k.owner.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = k.dir, &log
-	Must(k.owner, cmd.Start())
-	kill = sync.OnceFunc(func() {
-		_ = cmd.Process.Kill()
-		if err := cmd.Wait(); k.owner.Failed() {
-			k.owner.Logf("%s: %v\n%s", program, err, log.Bytes()[max(log.Len()-1000, 0):])
-		}
-	})
-	k.owner.Cleanup(kill)
-	return kill
+	*kubetest.Server
+	tokenFile string
 }
 
 func newKubernetes(t *testing.T) *kubernetes {
-	k := &kubernetes{owner: t, dir: t.TempDir(), etcd: "http://" + freeAddress(t), address: freeAddress(t), adminToken: rand.Text()}
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	Must(t, err)
-	token := rand.Text()
-	for name, content := range map[string]string{
-		"signing.key": string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})),
-		"tokens.csv":  k.adminToken + ",admin,1,system:masters\n" + token + ",system:serviceaccount:countersign:countersign,2\n",
-		"token":       token + "\n",
-	} {
-		Must(t, os.WriteFile(filepath.Join(k.dir, name), []byte(content), 0o600))
-	}
-	k.run("etcd", "--data-dir=etcd", "--listen-client-urls="+k.etcd, "--advertise-client-urls="+k.etcd, "--listen-peer-urls=http://"+freeAddress(t))
-	k.start(t)
+	k := &kubernetes{Server: kubetest.New(t)}
+	k.applyText(t, "{apiVersion: v1, kind: Namespace, metadata: {name: countersign}}")
+	k.applyText(t, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: countersign, namespace: countersign}}")
+	_, k.tokenFile = k.Token(t, "countersign", "countersign")
 	return k
 }
 
-func (k *kubernetes) stop(*testing.T) { k.kill() }
+func (k *kubernetes) stop(*testing.T) { k.Stop() }
 
-func (k *kubernetes) start(t *testing.T) {
-	_, port, _ := net.SplitHostPort(k.address)
-	k.kill = k.run("kube-apiserver", "--etcd-servers="+k.etcd, "--cert-dir=certs", "--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+port, "--endpoint-reconciler-type=none",
-		"--service-account-issuer=https://"+k.address, "--service-account-key-file=signing.key", "--service-account-signing-key-file=signing.key",
-		"--service-cluster-ip-range=10.0.0.0/24")
-	var err error
-	if !Eventually(func() bool {
-		config := &rest.Config{Host: "https://" + k.address, BearerToken: k.adminToken, QPS: -1, TLSClientConfig: rest.TLSClientConfig{CAData: k.connection().CA}}
-		if k.admin, err = rest.UnversionedRESTClientFor(dynamic.ConfigFor(config)); err == nil {
-			err = k.admin.Get().AbsPath("/readyz").MaxRetries(0).Do(t.Context()).Error()
-		}
-		return err == nil
-	}) {
-		t.Fatal(err)
-	}
-}
+func (k *kubernetes) start(t *testing.T) { k.Start(t) }
 
 func (k *kubernetes) connection() status.Connection {
-	ca, _ := os.ReadFile(filepath.Join(k.dir, "certs", "apiserver.crt")) // not there until the server has started
-	return status.Connection{Address: "https://" + k.address, CA: ca, TokenFile: filepath.Join(k.dir, "token")}
+	return status.Connection{Address: k.URL, CA: k.CA, TokenFile: k.tokenFile}
 }
 
 func pathOf(o catalog.ObjectRef) string {
@@ -120,12 +59,10 @@ func (k *kubernetes) put(t *testing.T, path, manager string, object map[string]a
 	t.Helper()
 	body, err := json.Marshal(object)
 	Must(t, err)
-	if !Eventually(func() bool {
-		err = k.admin.Patch(types.ApplyPatchType).AbsPath(path).Param("fieldManager", manager).Param("fieldValidation", "Strict").Body(body).Do(t.Context()).Error()
-		return err == nil
-	}) {
-		t.Fatalf("%s: %v", path, err)
-	}
+	kubetest.Retry(t, func() error {
+		_, err := k.Call(t, http.MethodPatch, path+"?fieldValidation=Strict&fieldManager="+manager, string(body))
+		return err
+	})
 }
 
 func (k *kubernetes) apply(t *testing.T, o catalog.Object) {
@@ -137,7 +74,8 @@ func (k *kubernetes) setStatus(t *testing.T, o catalog.ObjectRef, status map[str
 }
 
 func (k *kubernetes) remove(t *testing.T, o catalog.ObjectRef) {
-	Must(t, k.admin.Delete().AbsPath(pathOf(o)).Do(t.Context()).Error())
+	_, err := k.Call(t, http.MethodDelete, pathOf(o), "")
+	Must(t, err)
 }
 
 func (k *kubernetes) applyText(t *testing.T, text string) {
@@ -150,14 +88,7 @@ func (k *kubernetes) applyText(t *testing.T, text string) {
 
 func (k *kubernetes) install(t *testing.T, crds ...string) {
 	for _, name := range crds {
-		paths, _ := filepath.Glob(filepath.Join(os.Getenv("COUNTERSIGN_CRDS"), "*", name+".yaml"))
-		if len(paths) != 1 {
-			t.Fatalf("set COUNTERSIGN_CRDS to a folder that holds each controller's CRDs in a folder of its own; %s.yaml is missing", name)
-		}
-		text, err := os.ReadFile(paths[0])
-		Must(t, err)
-		request := k.admin.Post().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions").SetHeader("Content-Type", "application/yaml")
-		Must(t, request.Body(text).Do(t.Context()).Error())
+		k.AddCRD(t, kubetest.CRDs(t, name)[0])
 	}
 }
 
@@ -183,10 +114,7 @@ func TestScenariosOnKubernetes(t *testing.T) {
 		w.awaitStatus(id, "pending", "not in the cluster yet")
 	})
 	t.Run("doctor tells the role from an admin's", func(t *testing.T) {
-		kubeconfig := filepath.Join(k.dir, "kubeconfig")
-		Must(t, os.WriteFile(kubeconfig, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, contexts: [{name: dev, context: {cluster: a, user: a}}],
-  clusters: [{name: a, cluster: {server: "https://%s", certificate-authority: certs/apiserver.crt}}], users: [{name: a, user: {token: %s}}]}`, k.address, k.adminToken), 0o600))
-		for isAdmin, connection := range map[bool]status.Connection{false: k.connection(), true: {Kubeconfig: kubeconfig, Context: "dev"}} {
+		for isAdmin, connection := range map[bool]status.Connection{false: k.connection(), true: {Kubeconfig: k.Kubeconfig, Context: "admin"}} {
 			cluster, err := status.Connect("dev", connection)
 			Must(t, err)
 			rights, err := cluster.Inspect(t.Context())

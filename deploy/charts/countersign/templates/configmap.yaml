@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "countersign.metadata" . | nindent 2 }}
+data:
+  countersign.yaml: |
+    {{- include "countersign.config" . | nindent 4 }}

@@ -1,0 +1,72 @@
+# Build the image with deploy/Dockerfile, and name where you pushed it.
+image:
+  repository: countersign
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The file of docs/configuration.md, less listen and data, which the chart sets.
+config: {}
+
+# Names of existing Secrets. The chart makes none.
+secrets:
+  # Each key becomes a variable, for {env: KEY}.
+  env: []
+  # Each key becomes a file, for {file: /secrets/NAME/KEY}.
+  files: []
+
+# More than one needs config.database.postgres.
+replicas: 1
+
+# Only with PostgreSQL. Choose Recreate for an upgrade that changes the schema.
+strategy: RollingUpdate
+
+# SQLite's volume, which outlives the release. With PostgreSQL there is none.
+persistence:
+  existingClaim: ""
+  storageClass: ""
+  size: 10Gi
+
+service:
+  type: ClusterIP
+  port: 80
+  annotations: {}
+
+# Its host is that of config.public_url.
+ingress:
+  enabled: false
+  className: ""
+  tlsSecret: ""
+  annotations: {}
+
+# The role that reads each resource's status. It covers the shipped templates.
+rbac:
+  create: true
+  # For your own templates: whole API groups, and core resources other than secrets.
+  extraAPIGroups: []
+  coreResources: []
+
+serviceAccount:
+  annotations: {}
+
+resources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 1Gi}
+
+podAnnotations: {}
+podLabels: {}
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile: {type: RuntimeDefault}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+# For a proxy, a private CA or known_hosts.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
