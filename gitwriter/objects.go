@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	cachedObjectBytes = 32 * cache.MiByte
-	cachedTreeEntries = 200_000
+	cachedObjectBytes = 4 * cache.MiByte
+	cachedTreeEntries = 30_000
 	anySize           = math.MaxInt64
 )
 
@@ -33,6 +33,7 @@ type objects struct {
 
 	mu          sync.Mutex
 	storage     *filesystem.Storage
+	checked     cache.Object // objects known to match their hash
 	trees       map[plumbing.Hash][]object.TreeEntry
 	treeEntries int
 }
@@ -46,6 +47,7 @@ func openObjects(dir string) *objects {
 func (o *objects) openStorage() {
 	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.dir), cache.NewObjectLRU(cachedObjectBytes),
 		filesystem.Options{MaxOpenDescriptors: 16, LargeObjectThreshold: MaxBytes})
+	o.checked = cache.NewObjectLRU(cachedObjectBytes)
 	o.trees, o.treeEntries = map[plumbing.Hash][]object.TreeEntry{}, 0
 }
 
@@ -70,6 +72,9 @@ func (o *objects) clear() error {
 func (o *objects) find(kind plumbing.ObjectType, hash plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if known, ok := o.checked.Get(hash); ok && known.Size() <= limit && (kind == known.Type() || kind == plumbing.AnyObject) {
+		return known, nil
+	}
 	stored, err := o.storage.EncodedObject(kind, hash)
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
 		return nil, err
@@ -93,6 +98,7 @@ func (o *objects) find(kind plumbing.ObjectType, hash plumbing.Hash, limit int64
 	if loaded.Hash() != hash {
 		return nil, o.damage(hash, "wrong content")
 	}
+	o.checked.Put(loaded)
 	return loaded, nil
 }
 
@@ -180,9 +186,16 @@ func contentOf(encoded plumbing.EncodedObject) ([]byte, error) {
 func (o *objects) put(encoded plumbing.EncodedObject) (plumbing.Hash, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if _, stored := o.checked.Get(encoded.Hash()); stored {
+		return encoded.Hash(), nil
+	}
 	hash, err := o.storage.SetEncodedObject(encoded)
 	if err != nil {
 		return hash, fmt.Errorf("write to the clone: %w", err)
+	}
+	// What is read from a download is only a view of its file.
+	if _, whole := encoded.(*plumbing.MemoryObject); whole {
+		o.checked.Put(encoded)
 	}
 	return hash, nil
 }

@@ -49,6 +49,9 @@ func (p *Portal) advance(ctx context.Context, job advanceJob, resumed bool) erro
 		return err
 	}
 	defer unlock()
+	if stale, err := p.hasMovedOn(ctx, job.Request, job.Version); err != nil || stale {
+		return err
+	}
 	d, err := p.docket(ctx, job.Request)
 	if err != nil || d.Version != job.Version || (d.step.State == store.StepDone && d.state().Finished()) {
 		return err
@@ -61,6 +64,12 @@ func (p *Portal) advance(ctx context.Context, job advanceJob, resumed bool) erro
 		return nil
 	}
 	return err
+}
+
+// hasMovedOn is a quick look at whether a request has left a version behind.
+func (p *Portal) hasMovedOn(ctx context.Context, id string, version int64) (bool, error) {
+	row, err := p.db.Read(ctx).Request(id)
+	return row.Version != version, err
 }
 
 func (w *work) run(ctx context.Context, resumed bool) error {
@@ -178,7 +187,13 @@ func (w *work) verdictOn(err error) (State, EventKind, string) {
 
 // remember stores what the run has learnt, whatever has happened to the request meanwhile.
 func (w *work) remember(ctx context.Context, apply func(*transition) error) error {
-	d, err := w.portal.change(ctx, w.ID, apply)
+	var d *docket
+	err := w.portal.db.Write(ctx, func(tx store.Tx) (err error) {
+		if d, err = reloadDocket(tx.Reader, w.docket); err != nil {
+			return err
+		}
+		return w.portal.transit(ctx, tx, d, apply)
+	})
 	if err != nil {
 		return err
 	}

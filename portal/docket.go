@@ -36,6 +36,12 @@ type standingReview struct {
 }
 
 func loadDocket(r store.Reader, id string) (*docket, error) {
+	return reloadDocket(r, &docket{Request: store.Request{ID: id}})
+}
+
+// reloadDocket reads a request again. A revision never changes and is most of the work, so that of known is kept.
+func reloadDocket(r store.Reader, known *docket) (*docket, error) {
+	id := known.ID
 	if !storable(id) {
 		return nil, errNoRequest()
 	}
@@ -43,10 +49,6 @@ func loadDocket(r store.Reader, id string) (*docket, error) {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, errNoRequest()
 	} else if err != nil {
-		return nil, err
-	}
-	revision, err := r.Revision(id, row.Revision)
-	if err != nil {
 		return nil, err
 	}
 	steps, err := r.Steps(id)
@@ -57,8 +59,13 @@ func loadDocket(r store.Reader, id string) (*docket, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &docket{Request: row, reason: revision.Reason, step: steps[row.Step-1]}
-	errs := []error{decode(row.Authors, &d.authors), decode(row.Claimant, &d.claimant), decode(row.Decision, &d.decision), decode(revision.Proposal, &d.proposal)}
+	d := &docket{Request: row, reason: known.reason, proposal: known.proposal, step: steps[row.Step-1]}
+	if row.Revision != known.Revision {
+		if err := d.loadRevision(r); err != nil {
+			return nil, err
+		}
+	}
+	errs := []error{decode(row.Authors, &d.authors), decode(row.Claimant, &d.claimant), decode(row.Decision, &d.decision)}
 	errs = append(errs, decode(row.Plan, &d.plan), decode(d.step.Exchange, &d.exchange))
 	for _, stored := range reviews {
 		review := Review{Verdict: Verdict(stored.Verdict), Digest: stored.Digest, Comment: stored.Comment, At: stored.CreatedAt}
@@ -66,6 +73,15 @@ func loadDocket(r store.Reader, id string) (*docket, error) {
 		d.reviews = append(d.reviews, standingReview{id: stored.ID, Review: review})
 	}
 	return d, errors.Join(errs...)
+}
+
+func (d *docket) loadRevision(r store.Reader) error {
+	revision, err := r.Revision(d.ID, d.Revision)
+	if err != nil {
+		return err
+	}
+	d.reason, d.proposal = revision.Reason, new(proposal.Proposal)
+	return decode(revision.Proposal, d.proposal)
 }
 
 func errNoRequest() error {

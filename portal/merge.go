@@ -26,7 +26,7 @@ func (w *work) merge(ctx context.Context) error {
 	}
 	defer unlock()
 	// It may have merged meanwhile, behind another.
-	if row, err := w.portal.db.Read(ctx).Request(w.ID); err != nil || row.Version != w.Version {
+	if stale, err := w.portal.hasMovedOn(ctx, w.ID, w.Version); err != nil || stale {
 		return cmp.Or(err, errSuperseded)
 	}
 	const attempts = 5
@@ -250,7 +250,7 @@ func (w *work) land(ctx context.Context, commit gitwriter.SHA) error {
 	if err := w.repo.index.CatchUp(ctx); err != nil {
 		return err
 	}
-	if d, err := w.portal.docket(ctx, w.ID); err != nil || d.Version != w.Version {
+	if stale, err := w.portal.hasMovedOn(ctx, w.ID, w.Version); err != nil || stale {
 		return cmp.Or(err, errSuperseded)
 	}
 	var bypass string

@@ -53,11 +53,16 @@ func (p *Portal) changeIn(ctx context.Context, tx store.Tx, id string, apply fun
 	if err != nil {
 		return nil, err
 	}
+	return d, p.transit(ctx, tx, d, apply)
+}
+
+// transit takes a docket that was read in this transaction.
+func (p *Portal) transit(ctx context.Context, tx store.Tx, d *docket, apply func(*transition) error) error {
 	t := &transition{docket: d, portal: p, ctx: ctx, tx: tx, now: p.now(), before: p.outset(d)}
 	if err := apply(t); err != nil {
-		return nil, err
+		return err
 	}
-	return d, t.save()
+	return t.save()
 }
 
 // record appends to the audit chain.

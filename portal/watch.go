@@ -126,8 +126,9 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 	approved, err := w.approvedAs(tx, commit, touched)
 	switch {
 	case err != nil:
-	case approved != "":
-		_, err = w.portal.changeIn(ctx, tx, approved, func(t *transition) error { return t.landed(commit.SHA, "") })
+	case approved != nil:
+		touched = slices.DeleteFunc(touched, func(id string) bool { return id == approved.ID })
+		err = w.portal.transit(ctx, tx, approved, func(t *transition) error { return t.landed(commit.SHA, "") })
 	case len(commit.Managed) > 0:
 		err = w.alert(ctx, tx, commit.SHA, fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
 			commit.SHA.Short(), commit.Author.Name, someOf(commit.Managed), w.repo.Name))
@@ -135,11 +136,11 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 	if err != nil {
 		return false, err
 	}
-	return approved != "", w.wake(ctx, tx, slices.DeleteFunc(touched, func(id string) bool { return id == approved }))
+	return approved != nil, w.wake(ctx, tx, touched)
 }
 
 // approvedAs finds the request whose approved step the commit is, by content: anyone can write a trailer, or leave it out.
-func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests []string) (string, error) {
+func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests []string) (*docket, error) {
 	// Two requests may hold the same change.
 	if named := commit.Trailer(gitwriter.TrailerRequest); slices.Contains(requests, named) {
 		requests = append([]string{named}, requests...)
@@ -147,17 +148,17 @@ func (w targetWatcher) approvedAs(tx store.Tx, commit inventory.Commit, requests
 	for _, id := range requests {
 		d, err := loadDocket(tx.Reader, id)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if !d.state().isApproved() || d.step.Landed != "" {
 			continue
 		}
 		err = w.repo.Git.Verify(commit.SHA, d.change())
 		if _, mismatch := errors.AsType[*gitwriter.MismatchError](err); !mismatch {
-			return id, err
+			return d, err
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
 // Rebuilt reports a rewritten branch, or ties a new audit chain to the last one that git knows.

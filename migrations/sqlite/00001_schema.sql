@@ -181,13 +181,15 @@ CREATE TABLE resources (
 CREATE INDEX resources_by_team ON resources (team, environment, removed, template);
 CREATE INDEX resources_by_name ON resources (name, id);
 CREATE INDEX resources_by_template ON resources (template, removed, version);
+CREATE INDEX resources_by_status ON resources (status, name, id);
+CREATE INDEX resources_edited ON resources (name, id) WHERE edited;
 CREATE INDEX resources_by_expiry ON resources (expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE TABLE resource_names (
     name        TEXT NOT NULL,
     resource_id TEXT NOT NULL REFERENCES resources (id) ON DELETE CASCADE,
     PRIMARY KEY (name, resource_id)
-);
+) WITHOUT ROWID;
 CREATE INDEX resource_names_by_resource ON resource_names (resource_id);
 
 CREATE TABLE addresses (
@@ -292,6 +294,7 @@ CREATE TABLE objects (
     PRIMARY KEY (resource_id, api_version, kind, namespace, name)
 );
 CREATE INDEX objects_by_name ON objects (environment, api_version, kind, name);
+CREATE INDEX objects_reported ON objects (environment) WHERE NOT due;
 CREATE INDEX objects_due ON objects (environment, api_version, kind) WHERE due;
 
 CREATE TABLE lookouts (

@@ -22,28 +22,27 @@ type following struct {
 	files, written []string
 }
 
-func (x *Index) follow(ctx context.Context, info gitwriter.CommitInfo) error {
+func (x *Index) follow(ctx context.Context, tx store.Tx, info gitwriter.CommitInfo) error {
 	paths, err := x.Git.ChangedPaths(info.Parents[0], info.SHA)
 	if err != nil {
 		return err
 	}
-	return x.DB.Write(ctx, func(tx store.Tx) error {
-		f := &following{rows: rows{index: x, shared: proposal.SharedFiles{Tree: x.Git.Tree(info.SHA)}}, tx: tx, commit: Commit{CommitInfo: info, Paths: paths}, tree: x.Git.Tree(info.SHA), files: slices.Clone(paths)}
-		if err := f.readResources(); err != nil {
-			return err
-		}
-		if err := f.readManifests(); err != nil {
-			return err
-		}
-		if err := cmp.Or(tx.AddToIndex(f.IndexRows), tx.DropObjectsBefore(string(info.SHA), f.ids()), tx.SetIndexed(x.Repository, string(info.SHA))); err != nil {
-			return err
-		}
-		approved, err := x.Observer.Committed(ctx, tx, f.commit)
-		if err != nil || !approved {
-			return err
-		}
-		return tx.Vouch(string(info.SHA), f.ids())
-	})
+	tree := x.Git.Tree(info.SHA)
+	f := &following{rows: rows{index: x, shared: proposal.SharedFiles{Tree: tree}}, tx: tx, commit: Commit{CommitInfo: info, Paths: paths}, tree: tree, files: slices.Clone(paths)}
+	if err := f.readResources(); err != nil {
+		return err
+	}
+	if err := f.readManifests(); err != nil {
+		return err
+	}
+	if err := cmp.Or(tx.AddToIndex(f.IndexRows), tx.DropObjectsBefore(string(info.SHA), f.ids()), tx.SetIndexed(x.Repository, string(info.SHA))); err != nil {
+		return err
+	}
+	approved, err := x.Observer.Committed(ctx, tx, f.commit)
+	if err != nil || !approved {
+		return err
+	}
+	return tx.Vouch(string(info.SHA), f.ids())
 }
 
 func (f *following) ids() (ids []string) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"countersign/gitwriter"
 	"countersign/portal/store"
@@ -66,9 +67,19 @@ func (x *Index) CatchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, commit := range commits {
-		if err := x.follow(ctx, commit); err != nil {
-			return fmt.Errorf("index commit %s: %w", commit.SHA.Short(), err)
+	// Enough to share the cost of a transaction, and too few to keep others waiting.
+	const together = 10
+	for some := range slices.Chunk(commits, together) {
+		err := x.DB.Write(ctx, func(tx store.Tx) error {
+			for _, commit := range some {
+				if err := x.follow(ctx, tx, commit); err != nil {
+					return fmt.Errorf("index commit %s: %w", commit.SHA.Short(), err)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
 	return nil

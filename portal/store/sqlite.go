@@ -55,8 +55,8 @@ func (e *sqliteEngine) open(ctx context.Context, path string) (*DB, error) {
 
 	db := newDB()
 	db.engine = e
-	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=foreign_keys(1)"
-	if db.writer, e.writer, err = openSQLitePool(dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate", 1); err != nil {
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=foreign_keys(1)&_texttotime=1&_inttotime=1&_time_format=sqlite&_busy_timeout=5000"
+	if db.writer, e.writer, err = openSQLitePool(dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)&_txlock=immediate", 1); err != nil {
 		return nil, err
 	}
 	db.jobs = riversqlite.New(e.writer)
@@ -72,17 +72,11 @@ func (e *sqliteEngine) open(ctx context.Context, path string) (*DB, error) {
 }
 
 func openSQLitePool(dsn string, size int) (*gorm.DB, *sql.DB, error) {
-	db, err := openGorm(sqlite.Open(dsn))
-	if err != nil {
-		return nil, nil, err
-	}
-	pool, err := db.DB()
-	if err != nil {
-		return nil, nil, err
-	}
+	pool := sql.OpenDB(keepingConnector{dsn})
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
-	return db, pool, nil
+	db, err := openGorm(sqlite.New(sqlite.Config{Conn: pool}))
+	return db, pool, err
 }
 
 func (*sqliteEngine) serialise(*gorm.DB) error { return nil }

@@ -136,9 +136,12 @@ func (r Reader) ObjectsOf(resources []string) ([]Object, error) {
 
 // ForgetReports takes back what the cluster of an environment has said, and what the index expected of it.
 func (tx Tx) ForgetReports(environment string) error {
-	const reported = "id IN (SELECT resource_id FROM objects WHERE environment = ? AND (NOT due OR resources.status = 'pending'))"
 	forgotten := map[string]any{"status": gorm.Expr("CASE status WHEN 'deleting' THEN status ELSE 'unknown' END"), "status_message": "", "synced": false}
-	return cmp.Or(tx.db.Model(&Resource{}).Where(reported, environment).Updates(forgotten).Error,
+	forget := func(which string) error {
+		return tx.db.Model(&Resource{}).Where(which, environment).Updates(forgotten).Error
+	}
+	return cmp.Or(forget("id IN (SELECT resource_id FROM objects WHERE environment = ? AND NOT due)"),
+		forget("status = 'pending' AND environment = ? AND EXISTS (SELECT 1 FROM objects WHERE resource_id = resources.id)"),
 		tx.db.Model(&Object{}).Where("environment = ? AND NOT due", environment).Update("due", true).Error)
 }
 

@@ -55,8 +55,8 @@ type Tx struct{ Reader }
 func newDB() *DB { return &DB{process: "countersign-" + rand.Text()} }
 
 func openGorm(dialector gorm.Dialector) (*gorm.DB, error) {
-	// gorm's log would print the values of a failed query.
-	return gorm.Open(dialector, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, CreateBatchSize: 500})
+	// gorm's log would print the values of a failed query. SQLite's driver binds n values in n² steps, so batches are small.
+	return gorm.Open(dialector, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, CreateBatchSize: 20})
 }
 
 // Read returns a reader outside any transaction.

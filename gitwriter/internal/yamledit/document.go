@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -27,7 +28,24 @@ type document struct {
 	hasAliases bool
 }
 
+// recent spares parsing one index file for each keystroke, and for each check of a request. A document never changes.
+var recent, _ = lru.New[string, *document](16)
+
+// largestKept bounds what recent holds, as a document takes some twenty times its text.
+const largestKept = 64 << 10
+
 func parse(text string) (*document, error) {
+	if known, ok := recent.Get(text); ok {
+		return known, nil
+	}
+	d, err := parseAnew(text)
+	if err == nil && len(text) <= largestKept {
+		recent.Add(text, d)
+	}
+	return d, err
+}
+
+func parseAnew(text string) (*document, error) {
 	if !utf8.ValidString(text) {
 		return nil, errors.New("it is not UTF-8 text: save it as UTF-8")
 	}
