@@ -167,5 +167,5 @@ func writeFirstCommit(dir, branch string, commit *object.Commit, files map[strin
 	if err != nil {
 		return err
 	}
-	return objects.storage.SetReference(plumbing.NewHashReference(ref, hash))
+	return cmp.Or(os.Remove(filepath.Join(dir, scratchDir)), objects.storage.SetReference(plumbing.NewHashReference(ref, hash)))
 }

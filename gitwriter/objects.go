@@ -1,6 +1,9 @@
 package gitwriter
 
 import (
+	"bytes"
+	"cmp"
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
@@ -85,14 +88,8 @@ func (o *objects) find(kind plumbing.ObjectType, hash plumbing.Hash, limit int64
 	if stored.Size() > limit {
 		return nil, errTooBig
 	}
-	reader, err := stored.Reader()
+	loaded, err := inMemory(stored)
 	if err != nil {
-		return nil, o.damage(hash, err.Error())
-	}
-	defer reader.Close()
-	loaded := &plumbing.MemoryObject{}
-	loaded.SetType(stored.Type())
-	if _, err := io.Copy(loaded, reader); err != nil {
 		return nil, o.damage(hash, err.Error())
 	}
 	if loaded.Hash() != hash {
@@ -100,6 +97,19 @@ func (o *objects) find(kind plumbing.ObjectType, hash plumbing.Hash, limit int64
 	}
 	o.checked.Put(loaded)
 	return loaded, nil
+}
+
+// inMemory copies an object, so that its hash is that of its content and not one that an index claims.
+func inMemory(stored plumbing.EncodedObject) (*plumbing.MemoryObject, error) {
+	reader, err := stored.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	loaded := &plumbing.MemoryObject{}
+	loaded.SetType(stored.Type())
+	_, err = io.Copy(loaded, reader)
+	return loaded, err
 }
 
 // load returns an object that a ref or another object names, and so must be there.
@@ -183,21 +193,40 @@ func contentOf(encoded plumbing.EncodedObject) ([]byte, error) {
 	return io.ReadAll(reader)
 }
 
-func (o *objects) put(encoded plumbing.EncodedObject) (plumbing.Hash, error) {
+// compressors favour speed, which go-git's own do not: a loose object is soon packed.
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
+	return compressor
+}}
+
+// put stores a loose object.
+func (o *objects) put(encoded *plumbing.MemoryObject) (plumbing.Hash, error) {
+	hash := encoded.Hash()
+	content, err := contentOf(encoded)
+	if err != nil || o.isChecked(hash) {
+		return hash, err
+	}
+	var loose bytes.Buffer
+	compressor := compressors.Get().(*zlib.Writer)
+	defer compressors.Put(compressor)
+	compressor.Reset(&loose)
+	fmt.Fprintf(compressor, "%s %d\x00%s", encoded.Type(), len(content), content)
+	name, err := hash.String(), compressor.Close()
+
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if _, stored := o.checked.Get(encoded.Hash()); stored {
-		return encoded.Hash(), nil
-	}
-	hash, err := o.storage.SetEncodedObject(encoded)
-	if err != nil {
+	if err := cmp.Or(err, writeAtomically(o.dir, filepath.Join(o.dir, "objects", name[:2], name[2:]), loose.Bytes())); err != nil {
 		return hash, fmt.Errorf("write to the clone: %w", err)
 	}
-	// What is read from a download is only a view of its file.
-	if _, whole := encoded.(*plumbing.MemoryObject); whole {
-		o.checked.Put(encoded)
-	}
+	o.checked.Put(encoded)
 	return hash, nil
+}
+
+func (o *objects) isChecked(hash plumbing.Hash) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, checked := o.checked.Get(hash)
+	return checked
 }
 
 func (o *objects) putBlob(content string) (plumbing.Hash, error) {

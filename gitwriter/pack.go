@@ -69,12 +69,14 @@ func writeAtomically(clone, path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
 	_, err = file.Write(content)
-	if err := cmp.Or(err, file.Close(), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
-		return err
+	if err = cmp.Or(err, file.Close(), os.MkdirAll(filepath.Dir(path), 0o755)); err == nil {
+		err = os.Rename(file.Name(), path)
 	}
-	return os.Rename(file.Name(), path)
+	if err != nil {
+		_ = os.Remove(file.Name()) // or else the next start does
+	}
+	return err
 }
 
 func scratchFile(clone string) (*os.File, error) {
@@ -114,7 +116,10 @@ func (o *objects) unpack(path string, index idxfile.Index) error {
 			return err
 		}
 		err = all.ForEach(func(encoded plumbing.EncodedObject) error {
-			_, err := o.put(encoded)
+			loaded, err := inMemory(encoded)
+			if err == nil {
+				_, err = o.put(loaded)
+			}
 			return err
 		})
 		if err != nil {

@@ -84,12 +84,17 @@ func kindInTree(mode filemode.FileMode) kind {
 // Walk visits every file under dir ("" for the top), with its path from the top.
 // The visitor's err is that one file's *PathError. A missing dir is empty.
 func (r *Repository) Walk(commit SHA, dir string, visit func(path, content string, err error) error) error {
+	return r.WalkExcept(commit, dir, "", visit)
+}
+
+// WalkExcept is Walk without the folder skipped.
+func (r *Repository) WalkExcept(commit SHA, dir, skipped string, visit func(path, content string, err error) error) error {
 	found, err := r.commit(commit)
 	if err != nil {
 		return err
 	}
 	if dir = strings.TrimSuffix(dir, "/"); dir == "" || dir == "." {
-		return r.objects.walk("", found.TreeHash, visit)
+		return r.objects.walk("", skipped, found.TreeHash, visit)
 	}
 	entry, exists, err := r.objects.entry(found.TreeHash, dir)
 	if err != nil || !exists {
@@ -98,10 +103,10 @@ func (r *Repository) Walk(commit SHA, dir string, visit func(path, content strin
 	if entry.Mode != filemode.Dir {
 		return &PathError{dir, "it is a " + string(kindInTree(entry.Mode)) + ", and must be a folder"}
 	}
-	return r.objects.walk(dir, entry.Hash, visit)
+	return r.objects.walk(dir, skipped, entry.Hash, visit)
 }
 
-func (o *objects) walk(dir string, tree plumbing.Hash, visit func(path, content string, err error) error) error {
+func (o *objects) walk(dir, skipped string, tree plumbing.Hash, visit func(path, content string, err error) error) error {
 	entries, err := o.tree(tree)
 	if err != nil {
 		return err
@@ -109,7 +114,10 @@ func (o *objects) walk(dir string, tree plumbing.Hash, visit func(path, content 
 	for _, entry := range entries {
 		path := join(dir, entry.Name)
 		if entry.Mode == filemode.Dir {
-			if err := o.walk(path, entry.Hash, visit); err != nil {
+			if path == skipped {
+				continue
+			}
+			if err := o.walk(path, skipped, entry.Hash, visit); err != nil {
 				return err
 			}
 			continue

@@ -103,8 +103,7 @@ func (p *Portal) StartCampaign(ctx context.Context, a Actor, f Filter, version i
 		if err := tx.SaveCampaign(campaign, items...); err != nil {
 			return err
 		}
-		_, err = p.jobs.InsertTx(ctx, tx.SQL(), campaignJob{Campaign: campaign.ID}, &river.InsertOpts{Queue: queueChores})
-		return err
+		return p.addJob(ctx, tx, campaignJob{Campaign: campaign.ID}, river.InsertOpts{Queue: queueChores})
 	})
 	if err != nil {
 		return nil, err

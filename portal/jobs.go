@@ -17,7 +17,9 @@ import (
 )
 
 // Merges wait for each other, so they get workers of their own and never hold up publishing.
+// A forge's API tolerates few calls at once, whereas the workers for plain git share their pushes.
 const (
+	queuePush    = "push"
 	queuePublish = "publish"
 	queueMerge   = "merge"
 	queueNotices = "notices"
@@ -57,10 +59,12 @@ func (p *Portal) newJobClient() (*river.Client[*sql.Tx], error) {
 	river.AddWorker(workers, &noticeWorker{portal: p})
 	river.AddWorker(workers, &campaignWorker{portal: p})
 	return river.NewClient(p.db.JobDriver(), &river.Config{
-		ID:                          p.db.Process(),
-		Logger:                      slog.New(warningsOnly{p.log.Handler()}),
-		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1}},
+		ID:      p.db.Process(),
+		Logger:  slog.New(warningsOnly{p.log.Handler()}),
+		Workers: workers,
+		Queues: map[string]river.QueueConfig{
+			queuePush: {MaxWorkers: 24}, queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1},
+		},
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,
 		JobTimeout:                  5 * time.Minute,
@@ -82,8 +86,15 @@ func (p *Portal) enqueue(ctx context.Context, tx store.Tx, d *docket) error {
 	queue := queuePublish
 	if d.state().isApproved() {
 		queue = queueMerge
+	} else if repo, err := p.repository(d.Repository); err == nil && !repo.Forge.MergesText() {
+		queue = queuePush
 	}
-	_, err := p.jobs.InsertTx(ctx, tx.SQL(), advanceJob{Request: d.ID, Version: d.Version}, &river.InsertOpts{Queue: queue})
+	return p.addJob(ctx, tx, advanceJob{Request: d.ID, Version: d.Version}, river.InsertOpts{Queue: queue})
+}
+
+func (p *Portal) addJob(ctx context.Context, tx store.Tx, job river.JobArgs, options river.InsertOpts) error {
+	tx.Queued(options.Queue)
+	_, err := p.jobs.InsertTx(ctx, tx.SQL(), job, &options)
 	return err
 }
 

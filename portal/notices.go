@@ -98,7 +98,7 @@ func (p *Portal) notify(ctx context.Context, tx store.Tx, notice Notice) error {
 	for _, destination := range p.options.Notifier.Destinations(notice) {
 		const attemptsInADay = 36
 		job := noticeJob{Destination: destination, Notice: notice}
-		if _, err := p.jobs.InsertTx(ctx, tx.SQL(), job, &river.InsertOpts{Queue: queueNotices, MaxAttempts: attemptsInADay}); err != nil {
+		if err := p.addJob(ctx, tx, job, river.InsertOpts{Queue: queueNotices, MaxAttempts: attemptsInADay}); err != nil {
 			return err
 		}
 	}

@@ -178,7 +178,7 @@ CREATE TABLE resources (
     rollout        TEXT NOT NULL,
     report         TEXT NOT NULL
 );
-CREATE INDEX resources_by_team ON resources (team, environment, removed, template);
+CREATE INDEX resources_by_team ON resources (team, environment, removed, template, id);
 CREATE INDEX resources_by_name ON resources (name, id);
 CREATE INDEX resources_by_template ON resources (template, removed, version);
 CREATE INDEX resources_by_status ON resources (status, name, id);

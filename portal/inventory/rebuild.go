@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"countersign/catalog"
 	"countersign/gitwriter"
 	"countersign/portal/proposal"
@@ -20,6 +22,8 @@ type rebuilding struct {
 	tx      store.Tx
 	head    gitwriter.SHA
 	records int
+	// storing writes one batch of records while the next is parsed.
+	storing errgroup.Group
 	// unseen holds the owned files that have not been found as written, by path.
 	unseen map[string]ownedFile
 	// undated holds the resources whose term's start, or whose removal, is yet to be found, by path.
@@ -65,7 +69,7 @@ func (b *rebuilding) flush(atLeast int) error {
 }
 
 func (b *rebuilding) readRecords() error {
-	return b.index.Git.Walk(b.head, catalog.RecordDir, func(path, content string, err error) error {
+	err := b.index.Git.Walk(b.head, catalog.RecordDir, func(path, content string, err error) error {
 		if !catalog.IsRecordPath(path) {
 			return nil
 		}
@@ -88,12 +92,26 @@ func (b *rebuilding) readRecords() error {
 		if b.records++; b.records%10_000 == 0 {
 			b.index.Log.Info("rebuilding the inventory", "repository", b.index.Repository, "records", b.records)
 		}
-		return b.flush(batch)
+		return b.storeMeanwhile()
 	})
+	return cmp.Or(b.storing.Wait(), err)
+}
+
+func (b *rebuilding) storeMeanwhile() error {
+	if len(b.Resources) < batch {
+		return nil
+	}
+	if err := b.storing.Wait(); err != nil {
+		return err
+	}
+	parsed := b.IndexRows
+	b.IndexRows = store.IndexRows{}
+	b.storing.Go(func() error { return b.tx.AddToIndex(parsed) })
+	return nil
 }
 
 func (b *rebuilding) readFiles() error {
-	err := b.index.Git.Walk(b.head, "", func(path, content string, _ error) error {
+	err := b.index.Git.WalkExcept(b.head, "", catalog.RecordDir, func(path, content string, _ error) error {
 		if owned, ok := b.unseen[path]; ok && catalog.HashContent(content) == owned.hash {
 			delete(b.unseen, path)
 			return nil

@@ -19,7 +19,7 @@ import (
 
 const (
 	postgresQueryConns = 10
-	// Every worker may hold three locks, and the poller and submissions one for each repository.
+	// Each of 36 workers may hold a request's lock, and each repository has two more.
 	postgresLockConns = 64
 )
 

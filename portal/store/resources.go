@@ -130,12 +130,15 @@ func (r Reader) CountResources(q ResourceQuery) ([]TemplateCount, error) {
 // Usage counts a team's resources in an environment, but for one. It includes
 // those that are being merged and that the index does not have yet.
 func (r Reader) Usage(team, environment, except string) ([]TemplateCount, error) {
-	return all[TemplateCount](r.db.Raw(`SELECT template, COUNT(*) AS count FROM (
-		SELECT id, template FROM resources WHERE team = @team AND environment = @environment AND removed = FALSE
-		UNION
-		SELECT requests.resource_id, requests.template FROM steps CROSS JOIN requests
+	const held = "resources.team = @team AND resources.environment = @environment AND resources.removed = FALSE"
+	return all[TemplateCount](r.db.Raw(`SELECT template, CAST(SUM(count) AS BIGINT) AS count FROM (
+		SELECT template, COUNT(*) AS count FROM resources WHERE `+held+` AND id <> @except GROUP BY template
+		UNION ALL
+		SELECT requests.template, COUNT(DISTINCT requests.resource_id) FROM steps CROSS JOIN requests
 		WHERE steps.state = @merging AND requests.id = steps.request_id AND requests.owner = @team AND requests.environment = @environment
-	) AS held WHERE id <> @except GROUP BY template`,
+		AND requests.resource_id <> @except AND NOT EXISTS (SELECT 1 FROM resources WHERE id = requests.resource_id AND `+held+` )
+		GROUP BY requests.template
+	) AS counts GROUP BY template`,
 		sql.Named("team", team), sql.Named("environment", environment), sql.Named("merging", StepMerging), sql.Named("except", except)))
 }
 

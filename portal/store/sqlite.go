@@ -59,7 +59,8 @@ func (e *sqliteEngine) open(ctx context.Context, path string) (*DB, error) {
 	if db.writer, e.writer, err = openSQLitePool(dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)&_txlock=immediate", 1); err != nil {
 		return nil, err
 	}
-	db.jobs = riversqlite.New(e.writer)
+	db.queued = make(chan string, 100)
+	db.jobs = localJobs{riversqlite.New(e.writer), db.queued}
 	if err := db.migrate(ctx, e.writer, goose.DialectSQLite3, "sqlite"); err != nil {
 		return nil, err
 	}

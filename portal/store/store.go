@@ -42,6 +42,7 @@ type DB struct {
 	reader, writer *gorm.DB
 	engine         engine
 	jobs           riverdriver.Driver[*sql.Tx]
+	queued         chan string
 	locks          localLocks
 	process        string
 }
@@ -50,7 +51,10 @@ type DB struct {
 type Reader struct{ db *gorm.DB }
 
 // Tx is a write transaction.
-type Tx struct{ Reader }
+type Tx struct {
+	Reader
+	queues *[]string
+}
 
 func newDB() *DB { return &DB{process: "countersign-" + rand.Text()} }
 
@@ -70,11 +74,13 @@ func (db *DB) Snapshot(ctx context.Context, read func(Reader) error) error {
 
 // Write runs change in a transaction, which commits unless change fails.
 func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
+	var queues []string
+	defer func() { db.announce(queues) }()
 	return db.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		if err := db.engine.serialise(tx); err != nil {
 			return err
 		}
-		return change(Tx{Reader{tx}})
+		return change(Tx{Reader{tx}, &queues})
 	})
 }
 

@@ -156,6 +156,9 @@ func Quote(text string) string {
 
 // quote double-quotes text. YAML and JSON differ only in how they escape a character above U+FFFF.
 func quote(text string, astral func(rune) string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + text + `"`
+	}
 	var b strings.Builder
 	b.WriteByte('"')
 	for _, r := range text {
