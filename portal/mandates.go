@@ -89,7 +89,7 @@ func (r *ringing) giveUp(ctx context.Context, cause error) error {
 	}
 	notice := r.portal.resourceNotice(r.resource, NoticeAlert, subject+r.label(), cause.Error())
 	notice.Groups = append(notice.Groups, policy.SecOps)
-	r.portal.log.Warn(notice.Subject, "cause", cause)
+	r.portal.log.Warn("a resource needs a request that cannot be made", "resource", r.ResourceID, "subject", notice.Subject, "cause", cause)
 	r.At = r.portal.now().Add(24 * time.Hour)
 	return r.portal.db.Write(ctx, func(tx store.Tx) error {
 		if err := tx.SetAlarm(r.Alarm); err != nil {

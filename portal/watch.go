@@ -206,7 +206,7 @@ func (w targetWatcher) alert(ctx context.Context, tx store.Tx, commit gitwriter.
 
 func (w targetWatcher) report(tx store.Tx, kind EventKind, commit gitwriter.SHA, note string) error {
 	note = printable(note)
-	w.portal.log.Warn(note)
+	w.portal.log.Warn("a finding on a target branch", "kind", kind, "repository", w.repo.Name, "commit", commit, "note", note)
 	_, err := audit.Append(tx, store.Event{At: w.portal.now(), Kind: string(kind), ActorName: system.Name, CommitSHA: string(commit), Note: note})
 	return err
 }

@@ -27,7 +27,8 @@ var withEveryOption = []string{
 	"--set=secrets.files={forge},image.pullSecrets={pull},ingress.className=public,persistence.existingClaim=mine,podLabels.team=platform",
 	"--set=podAnnotations.a=b,service.annotations.a=b,ingress.annotations.a=b,serviceAccount.annotations.a=b,nodeSelector.pool=tools,tolerations[0].operator=Exists",
 	"--set=extraEnv[0].name=HTTPS_PROXY,extraVolumes[0].name=ca,extraVolumes[0].configMap.name=ca,extraVolumeMounts[0].name=ca,extraVolumeMounts[0].mountPath=/ca",
-	"--set=rbac.extraAPIGroups={apps},rbac.coreResources={configmaps},config.environments[0].cluster=null",
+	"--set=rbac.extraAPIGroups={apps},rbac.coreResources={configmaps}",
+	`--set-json=config.environments=[{"name": "dev", "variables": {"account": "012345670123"}}]`,
 }
 
 // helm runs a command on the portal's chart, with its example values.
