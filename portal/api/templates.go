@@ -51,8 +51,8 @@ func (s *server) registerTemplates() {
 			return TemplateList{Items: each(s.Portal.Templates(a), func(t *catalog.Template) Template { return s.template(a, t) })}, nil
 		})
 	route(s, operation(http.MethodGet, "/templates/{name}", "get-template", "Show a template", http.StatusNotFound),
-		func(_ context.Context, a portal.Actor, in *byName) (Template, error) {
-			template, err := s.Portal.Template(a, in.Name)
+		func(ctx context.Context, a portal.Actor, in *byName) (Template, error) {
+			template, err := s.Portal.TemplateOfferedOrHeld(ctx, a, in.Name)
 			if err != nil {
 				return Template{}, err
 			}

@@ -19,7 +19,7 @@ func (s *site) placedSpec(c *gin.Context, a portal.Actor, purpose views.Purpose,
 		Purpose: purpose, Teams: []string{d.Team}, Environments: []string{d.Environment}, Placed: true,
 		Promised: d.TransferTo, Terms: d.Terms, Now: s.Portal.Now(),
 	}
-	if spec.Template, err = s.Portal.Template(a, d.Template); err != nil && purpose.AsksAnswers() {
+	if spec.Template, err = s.Portal.TemplateOfferedOrHeld(c.Request.Context(), a, d.Template); err != nil && purpose.AsksAnswers() {
 		return spec, err
 	} else if err != nil {
 		// A resource can still be deleted once its template has gone.

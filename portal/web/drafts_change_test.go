@@ -203,6 +203,23 @@ func TestAFormAsksOnlyWhatApplies(t *testing.T) {
 	keeps(t, site.As(t, "dev1").Get(views.ResourceURL(r.Resource)+"/edit"), "submit", url.Values{"in.lease_id": {"l-1"}, "in.renewing": {"true"}})
 }
 
+func TestATeamStillEditsWhatItMayNoLongerRequest(t *testing.T) {
+	site := webtest.New(t, testCatalog(t))
+	id := site.Land(portaltest.Dev1, portaltest.Draft("lease", catalog.Answers{"name": "old"})).Resource
+	site.Stop()
+	lease, _ := site.Options.Catalog.Template("lease")
+	lease.Teams = []string{"nobody"}
+	site.Start()
+	site = webtest.Over(site.World)
+
+	v := site.As(t, "dev1")
+	v.Get("/templates/lease").Is(http.StatusNotFound)
+	form := v.Get(views.ResourceURL(id) + "/edit").Is(http.StatusOK)
+	revisesUnchanged(t, site, submitted(t, site, form.Press("submit", typing("in.user", "app", "in.password_secret", "app-login"))))
+	_, err := site.Portal.TemplateOfferedOrHeld(t.Context(), portaltest.Dev2, "lease")
+	portaltest.Refused(t, err, portal.NotFound, "no such template")
+}
+
 func TestAnExceptionIsOfferedWhileADenialNeedsIt(t *testing.T) {
 	site := webtest.New(t)
 	name := views.MemberName(views.ExceptionName, "iam.wildcard_resource")

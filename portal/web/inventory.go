@@ -71,7 +71,7 @@ func (s *site) showResource(c *gin.Context, a portal.Actor) error {
 	}
 	page := views.ResourcePage{InventoryFrame: s.inventoryFrame(c, a), Resource: resource}
 	// Without its template, a resource's answers are shown under their own names.
-	page.Template, _ = s.Portal.Template(a, resource.Template)
+	page.Template, _ = s.Portal.TemplateOfferedOrHeld(c.Request.Context(), a, resource.Template)
 	return render(c, http.StatusOK, views.Resource(page))
 }
 

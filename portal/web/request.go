@@ -81,7 +81,7 @@ func (s *site) requestPage(c *gin.Context, a portal.Actor) (views.RequestPage, e
 		section = views.RequestsSection
 	}
 	// Without its template, a request's answers are shown under their own names.
-	template, _ := s.Portal.Template(a, r.Template)
+	template, _ := s.Portal.TemplateOfferedOrHeld(c.Request.Context(), a, r.Template)
 	return views.RequestPage{Frame: s.frame(c, a, section), Request: r, Template: template, Sequels: s.sequels(a, r)}, nil
 }
 

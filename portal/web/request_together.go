@@ -61,7 +61,7 @@ func (s *site) gather(c *gin.Context, a portal.Actor, page *views.TogetherPage, 
 	if err != nil {
 		return err
 	}
-	template, _ := s.Portal.Template(a, r.Template)
+	template, _ := s.Portal.TemplateOfferedOrHeld(c.Request.Context(), a, r.Template)
 	page.Add(views.RequestPage{Request: r, Template: template})
 	for _, related := range slices.Concat(r.Needs, r.NeededBy) {
 		if err := s.gather(c, a, page, related.ID, met); err != nil {
