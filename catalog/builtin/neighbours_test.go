@@ -32,11 +32,15 @@ func TestARecordUsesThoseBesideAndAboveIt(t *testing.T) {
 	a := example(t, "aws-route53-record/addresses")
 	aaaa := example(t, "aws-route53-record/addresses").with(t, "{name: six, host: api, type: AAAA, ipv6_addresses: ['2001:db8::1']}")
 	text := func(host string) request { return example(t, "aws-route53-record/text").with(t, "host: "+host) }
+	wildcard := example(t, "aws-route53-record/alias").with(t, "host: '*.shop'")
 	for _, pair := range [][2]request{
 		{aaaa, a}, {a, aaaa}, {text("api"), a}, {a, text("api")}, {text("_acme-challenge.api"), a}, {text("x.y.api"), aaaa},
 		{text("_dmarc.shop"), example(t, "aws-route53-record/alias")},
+		{text("pay.shop"), wildcard}, {text("a.pay.shop"), wildcard},
 	} {
 		equal(t, true, uses(pair[0], pair[1]))
 	}
 	equal(t, false, uses(text("other"), a))
+	equal(t, false, uses(wildcard, wildcard))
+	equal(t, false, uses(text(strings.Repeat("a.", 63)+"b"), wildcard))
 }

@@ -112,11 +112,13 @@ let:
   parts: ${{ domain.split('.') }}
   parents: >-
     ${{ lists.range(size(parts) - size(environment.dns_zone.split('.'))).filter(i, i > 0).map(i, parts.slice(i, size(parts)).join('.')) }}
+  # A record takes its host, and all under it, away from a wildcard above.
+  above: ${{ parents + parents.map(parent, '*.' + parent).filter(wildcard, wildcard != domain) }}
   # A CNAME holds all three types itself.
   other_types: "${{ inputs.type == 'CNAME' ? [] : ['A', 'AAAA', 'TXT'].filter(t, t != inputs.type) }}"
   neighbours: >-
     ${{ other_types.map(t, {'host': domain, 'held': t})
-    + parents.map(parent, ['A', 'AAAA', 'TXT'].map(t, {'host': parent, 'held': t})).flatten() }}
+    + above.map(other, ['A', 'AAAA', 'TXT'].map(t, {'host': other, 'held': t})).flatten() }}
   labels:
     app.kubernetes.io/managed-by: countersign
     countersign/team: ${{ team.name }}
