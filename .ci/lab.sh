@@ -2,6 +2,7 @@
 
 export PATH="$PATH:$lab/tools/bin:$lab/lint/bin:$lab/terraform/bin"
 export COUNTERSIGN_CRDS="${COUNTERSIGN_CRDS:-$PWD/../shared/crds}" COUNTERSIGN_PROVIDERS="$lab/terraform/plugins"
+export COUNTERSIGN_AXE="$lab/axe/node_modules/axe-core/axe.min.js"
 export CHECKPOINT_DISABLE=1 AWS_EC2_METADATA_DISABLED=true
 postgres_url="postgres://postgres@127.0.0.1:21040/postgres?sslmode=disable"
 
@@ -13,6 +14,7 @@ install_programs() {
 	as_root apt-get update -qq &&
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 			chromium fonts-inter fonts-dejavu-core postgresql openssh-client gnupg >/dev/null &&
+		npm install --silent --prefix "$lab/axe" --ignore-scripts --no-audit --no-fund --no-update-notifier axe-core@4.14.1 &&
 		conda_forge lint --no-deps golangci-lint=2.12.2 &&
 		conda_forge tools gitea=1.25.5 kubernetes-server=1.34 kubernetes-client=1.34 etcd kustomize kubernetes-helm mailpit &&
 		conda_forge terraform opentofu terragrunt terraform-provider-aws moto flask flask-cors

@@ -195,7 +195,7 @@ func TestFromTheAPIThroughAPlanAndAnApplyToAMerge(t *testing.T) {
 	r = plan(2, api.Draft{Action: portal.Delete, Resource: r.Resource, Reason: "Done with.", Terms: api.Terms{Destroy: new(true), Confirm: new("orders")}})
 	reviewer.Go("/requests/" + r.ID)
 	reviewer.AwaitText("#plan", "1 to destroy")
-	reviewer.Screenshot("plan-destroys")
+	reviewer.Inspect("plan-destroys")
 	reviewer.Follow("#approve")
 	form := url.Values{"op": {"approve"}, "digest": {r.Digest}, "plan": {r.Plan.Fingerprint}}
 	press, err := http.NewRequestWithContext(t.Context(), http.MethodPost, server.URL+"/requests/"+r.ID, strings.NewReader(form.Encode()))

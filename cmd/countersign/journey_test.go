@@ -66,7 +66,7 @@ func TestFromSignInToAMergedPullRequest(t *testing.T) {
 	reviewer.Follow("#approve")
 	Contains(t, c.Mail.Await(giteatest.Email(developer), "Merged"), c.URL+page, "Merged into main")
 	dev.AwaitText("#request-head", "Merged")
-	dev.Screenshot("company-merged")
+	dev.Inspect("company-merged")
 	pull, _, err := admin.GetPullRequest("acme", "infra", 2)
 	if Must(t, err); len(c.PullRequests(c.Repository)) != 1 || pull.MergedBy == nil || pull.MergedBy.UserName != bot {
 		t.Fatalf("the pull request is %+v", pull)

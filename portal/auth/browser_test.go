@@ -26,13 +26,10 @@ func TestTripsInABrowser(t *testing.T) {
 			if !scripts {
 				tab.DisableScripts()
 			}
-			see := func(selector, text, picture string) {
+			see := func(selector, text string) {
 				t.Helper()
 				tab.AwaitText(selector, text)
 				tab.Await(`document.readyState === "complete"`)
-				if scripts && picture != "" {
-					tab.Screenshot(picture)
-				}
 			}
 
 			tab.Go("/requests/" + r.ID)
@@ -40,28 +37,28 @@ func TestTripsInABrowser(t *testing.T) {
 			tab.Type("#comment", "Checked with the team.")
 			s.Advance(overdue)
 			tab.Click("#approve")
-			see("#activity", "Checked with the team.", "")
+			see("#activity", "Checked with the team.")
 			s.expectReviews(r, "Checked with the team.")
 
 			_, err := s.withBrowser(func(address, _ string) {
 				tab.Go(strings.TrimPrefix(address, s.URL))
-				see("h1", "Sign in your terminal?", "terminal-consent")
+				see("h1", "Sign in your terminal?")
 				tab.Click("#allow")
-				see("h1", "Your terminal is signed in", "terminal-done")
+				see("h1", "Your terminal is signed in")
 			})
 			must(t, err)
 			tab.Go(login.Request{Challenge: strings.Repeat("A", 43)}.Path())
 			tab.Click("#allow")
-			see("h1", "Paste this code", "terminal-code")
+			see("h1", "Paste this code")
 
 			tab.Go("/")
 			tab.Click("#account-toggle")
 			tab.Click("#sign-out")
-			see("h1", "You are signed out", "signed-out")
+			see("h1", "You are signed out")
 			tab.Click("#sign-in")
-			see("h1", "Mock provider", "")
+			see("h1", "Mock provider")
 			tab.Follow(browsertest.Button("stranger"))
-			see("h1", "You have no access", "no-access")
+			see("h1", "You have no access")
 		})
 	}
 }

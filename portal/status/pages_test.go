@@ -3,24 +3,15 @@
 package status_test
 
 import (
-	"net/http/httptest"
 	"testing"
 
-	"github.com/gin-gonic/gin"
-
-	"countersign/portal/auth"
 	. "countersign/portal/portaltest"
-	"countersign/portal/web"
 	"countersign/portal/web/browsertest"
 )
 
 func TestThePagesUpdateByThemselves(t *testing.T) {
 	w := newWorld(t, newFake(t))
-	accounts, router := auth.NewAccounts(w.Portal, Actors), gin.New()
-	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
-	site := httptest.NewServer(router)
-	t.Cleanup(site.Close)
-	tab := browsertest.Start(t).Open(t, site.URL)
+	tab := browsertest.Start(t).Open(t, w.Listen(t))
 	tab.SignIn("dev1")
 
 	r := w.Land(Dev1, Queue("orders"))
@@ -28,7 +19,7 @@ func TestThePagesUpdateByThemselves(t *testing.T) {
 	tab.AwaitText("#trail", "Not synced")
 	w.setStatus(t, w.sync(r.Resource)[0], conditions("ACK.Terminal True Invalid Resource already exists"))
 	tab.AwaitText("#progress", "Resource already exists")
-	tab.Screenshot("status-request")
+	tab.Inspect("status-request")
 
 	created, _ := w.plannedModule()
 	tab.Go("/resources/" + created.Resource)

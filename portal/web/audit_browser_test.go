@@ -3,20 +3,15 @@
 package web_test
 
 import (
-	"net/http/httptest"
 	"strings"
 	"testing"
 
-	"github.com/gin-gonic/gin"
-
 	"countersign/portal"
-	"countersign/portal/auth"
 	"countersign/portal/portaltest"
-	"countersign/portal/web"
 	"countersign/portal/web/browsertest"
 )
 
-func TestTheAuditPageInABrowser(t *testing.T) {
+func (s stage) auditPages(t *testing.T) {
 	w := portaltest.New(t)
 	r := w.Land(portaltest.Dev1, portaltest.Queue("order-events"))
 	_, err := w.Portal.Comment(t.Context(), portaltest.SecOps1, r.ID, strings.Repeat("Checked against the quarterly access review. ", 9))
@@ -25,12 +20,7 @@ func TestTheAuditPageInABrowser(t *testing.T) {
 	w.Remote.Git("update-ref", "refs/heads/main", string(w.Remote.Head(bypass.MergeRequest.Branch)))
 	w.Await(bypass.ID, portal.Merged)
 
-	gin.SetMode(gin.ReleaseMode)
-	accounts, router := auth.NewAccounts(w.Portal, portaltest.Actors), gin.New()
-	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
-	site := httptest.NewServer(router)
-	t.Cleanup(site.Close)
-	tab := browsertest.Start(t).Open(t, site.URL)
+	tab := s.over(t, w)
 	tab.SignIn("secops1")
 	tab.Follow(`.main-nav [href="/audit"]`)
 	tab.Inspect("audit")

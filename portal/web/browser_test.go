@@ -7,13 +7,23 @@ import (
 	"strings"
 	"testing"
 
+	"countersign/portal/portaltest"
+	"countersign/portal/web"
 	. "countersign/portal/web/browsertest"
+	"countersign/portal/web/webtest"
 )
 
 // stage is one demo and one browser, which the journeys share.
 type stage struct {
 	*Demo
+	program Program
 	browser *Browser
+}
+
+// over opens the pages of a portal in this process, whose clock and repository the test controls.
+func (s stage) over(t *testing.T, w *portaltest.World, changes ...func(*web.Options)) *Tab {
+	t.Helper()
+	return s.browser.Open(t, webtest.Over(w, changes...).Listen(t))
 }
 
 func (s stage) as(t *testing.T, account string) *Tab {
@@ -24,7 +34,8 @@ func (s stage) as(t *testing.T, account string) *Tab {
 }
 
 func TestInABrowser(t *testing.T) {
-	s := stage{StartDemo(t, "--policies", stagedPolicy(t)), Start(t)}
+	program := Build(t)
+	s := stage{program.StartDemo(t, "--policies", stagedPolicy(t)), program, Start(t)}
 	t.Run("first visit", s.firstVisit)
 	t.Run("queue from form to main", func(t *testing.T) { s.journey(t, "aws-sqs-queue", "order-events", fillQueue) })
 	t.Run("role from form to main", func(t *testing.T) { s.journey(t, "aws-iam-role", "orders-worker", fillRole) })
@@ -40,6 +51,15 @@ func TestInABrowser(t *testing.T) {
 	t.Run("edit and delete", s.editAndDelete)
 	t.Run("two stages, two requests", s.twoStages)
 	t.Run("an exception", s.exception)
+	t.Run("other forms", s.otherForms)
+	t.Run("inventory", s.inventoryPages)
+	t.Run("desk", s.deskPages)
+	t.Run("plan", s.planPage)
+	t.Run("audit", s.auditPages)
+	t.Run("admin", s.adminPage)
+	t.Run("workbench", s.workbenchPages)
+	t.Run("sign-in", s.signInPages)
+	t.Run("every page was inspected", s.everyPageWasInspected)
 }
 
 func (s stage) firstVisit(t *testing.T) {

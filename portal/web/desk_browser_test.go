@@ -3,21 +3,16 @@
 package web_test
 
 import (
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/gin-gonic/gin"
-
 	"countersign/catalog"
-	"countersign/portal/auth"
 	. "countersign/portal/portaltest"
-	"countersign/portal/web"
 	"countersign/portal/web/browsertest"
 )
 
-func TestTheDeskInABrowser(t *testing.T) {
+func (s stage) deskPages(t *testing.T) {
 	w := New(t)
 	for i, name := range []string{"invoice-mailer", "order-reader", "refund-worker"} {
 		r := w.Submit(Dev1, Role(name, "sqs:ReceiveMessage", QueueARN("orders")))
@@ -32,12 +27,7 @@ func TestTheDeskInABrowser(t *testing.T) {
 	_, err := w.Portal.Claim(t.Context(), SecOps1, plain.ID)
 	Must(t, err)
 
-	gin.SetMode(gin.ReleaseMode)
-	accounts, router := auth.NewAccounts(w.Portal, Actors), gin.New()
-	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
-	site := httptest.NewServer(router)
-	t.Cleanup(site.Close)
-	tab := browsertest.Start(t).Open(t, site.URL)
+	tab := s.over(t, w)
 	tab.SignIn("secops2")
 	tab.Go("/approvals")
 	tab.Press("jjjk")

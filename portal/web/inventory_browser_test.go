@@ -3,22 +3,17 @@
 package web_test
 
 import (
-	"net/http/httptest"
 	"path"
 	"testing"
 	"time"
 
-	"github.com/gin-gonic/gin"
-
 	"countersign/catalog"
 	"countersign/portal"
-	"countersign/portal/auth"
 	"countersign/portal/portaltest"
-	"countersign/portal/web"
 	"countersign/portal/web/browsertest"
 )
 
-func TestTheInventoryInABrowser(t *testing.T) {
+func (s stage) inventoryPages(t *testing.T) {
 	w := portaltest.New(t)
 	e := newEstate(w)
 	w.Land(portaltest.Dev1, portaltest.Draft("aws-iam-role", catalog.Answers{
@@ -27,12 +22,7 @@ func TestTheInventoryInABrowser(t *testing.T) {
 	}))
 	w.Advance(16 * 24 * time.Hour)
 
-	gin.SetMode(gin.ReleaseMode)
-	accounts, router := auth.NewAccounts(w.Portal, portaltest.Actors), gin.New()
-	web.Register(router, web.Options{Portal: w.Portal, Auth: accounts, Accounts: accounts, Log: w.Options.Log})
-	site := httptest.NewServer(router)
-	t.Cleanup(site.Close)
-	tab := browsertest.Start(t).Open(t, site.URL)
+	tab := s.over(t, w)
 
 	tab.SignIn("secops1")
 	tab.Follow(`.main-nav [href="/resources"]`)

@@ -13,7 +13,7 @@ import (
 	. "countersign/portal/web/browsertest"
 )
 
-func TestTheWorkbenchInABrowser(t *testing.T) {
+func (s stage) workbenchPages(t *testing.T) {
 	dir := t.TempDir()
 	small, err := scaffold.New("settings", false)
 	portaltest.Must(t, err)
@@ -27,8 +27,10 @@ func TestTheWorkbenchInABrowser(t *testing.T) {
 		text := strings.NewReplacer(changes...).Replace(small.Files["template.yaml"])
 		portaltest.Must(t, os.WriteFile(filepath.Join(dir, "settings", "template.yaml"), []byte(text), 0o644))
 	}
-	tab := stage{StartDemo(t, "--catalog", dir), Start(t)}.as(t, "dev1")
+	s.Demo = s.program.StartDemo(t, "--catalog", dir)
+	tab := s.as(t, "dev1")
 	tab.Follow(`.main-nav a[href="/workbench"]`)
+	tab.Inspect("workbench-index")
 	tab.Follow(`a[href="/workbench/settings"]`)
 	tab.Type(Field("in.name"), "checkout")
 	tab.AwaitText("#manifest", "checkout")
@@ -56,12 +58,10 @@ func TestTheWorkbenchInABrowser(t *testing.T) {
 	tab.Type(Field("in.engine"), "postgres")
 	tab.AwaitText("#manifest", "postgres")
 	tab.Inspect("workbench-crd")
-	tab.Click("details.advanced > summary")
-	tab.Screenshot("workbench-crd-open")
 
 	tab.Go("/")
 	tab.AwaitText("#deprecated", "instead")
-	tab.Screenshot("catalog-deprecated")
+	tab.Inspect("catalog-deprecated")
 	tab.Follow("#deprecated a")
 	tab.AwaitText("#deprecation", "instead")
 }

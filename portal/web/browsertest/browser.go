@@ -13,7 +13,16 @@ import (
 
 // Browser is a running Chromium.
 type Browser struct {
+	// Inspected lists the pages that its tabs have inspected.
+	Inspected []Visit
+
 	ctx context.Context
+}
+
+// Visit is a page as it was loaded.
+type Visit struct {
+	Path   string `json:"path"`
+	Status int    `json:"status"`
 }
 
 // Start runs the chromium on PATH until the test ends.
@@ -38,5 +47,5 @@ func Start(t testing.TB) *Browser {
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatalf("starting Chromium: %v", err)
 	}
-	return &Browser{ctx}
+	return &Browser{ctx: ctx}
 }

@@ -21,14 +21,24 @@ type Demo struct {
 
 var address = regexp.MustCompile(`http://127\.0\.0\.1:[1-9][0-9]*`)
 
-// StartDemo builds the program and runs its demo, with any further flags, until the test ends.
-func StartDemo(t testing.TB, flags ...string) *Demo {
+// Program is the path of a countersign binary.
+type Program string
+
+// Build compiles the program for the length of the test.
+func Build(t testing.TB) Program {
 	t.Helper()
-	binary, data := filepath.Join(t.TempDir(), "countersign"), t.TempDir()
+	binary := filepath.Join(t.TempDir(), "countersign")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "countersign/cmd/countersign").CombinedOutput(); err != nil {
 		t.Fatalf("building the program: %v\n%s", err, output)
 	}
-	demo := exec.CommandContext(t.Context(), binary, append([]string{"demo", "--listen", "127.0.0.1:0", "--data", data}, flags...)...)
+	return Program(binary)
+}
+
+// StartDemo runs the demo, with any further flags, until the test ends.
+func (p Program) StartDemo(t testing.TB, flags ...string) *Demo {
+	t.Helper()
+	data := t.TempDir()
+	demo := exec.CommandContext(t.Context(), string(p), append([]string{"demo", "--listen", "127.0.0.1:0", "--data", data}, flags...)...)
 	demo.Cancel = func() error { return demo.Process.Signal(os.Interrupt) }
 	demo.Stderr, demo.WaitDelay = t.Output(), patience
 	printed, err := demo.StdoutPipe()

@@ -8,33 +8,34 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// unnamed lists the controls that a screen reader could not name, and the ids that repeat.
-const unnamed = `[
-	...[...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, a")]
-		.filter(e => !e.labels?.length && !e.ariaLabel && !e.textContent.trim()).map(e => e.outerHTML),
-	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e).map(e => "#" + e.id),
-]`
+// axe-core minds a repeated id only where a label needs it, but the site's script finds all that it updates by id.
+const repeatedIDs = `[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e).map(e => e.id)`
 
-// Inspect checks that the page has a dark theme, fits a phone and labels its controls, and takes its pictures.
+// Inspect checks the page with axe-core in both themes and at a phone's width, and takes its pictures.
 func (tab *Tab) Inspect(name string) {
 	tab.t.Helper()
-	if faults := Eval[[]string](tab, unnamed); len(faults) > 0 {
-		tab.t.Errorf("%s has unlabelled controls or repeated ids: %q", name, faults)
+	tab.browser.Inspected = append(tab.browser.Inspected,
+		Eval[Visit](tab, `({path: location.pathname, status: performance.getEntriesByType("navigation")[0].responseStatus})`))
+	if ids := Eval[[]string](tab, repeatedIDs); len(ids) > 0 {
+		tab.t.Errorf("%s repeats the ids %q", name, ids)
 	}
 	const background = "getComputedStyle(document.body).backgroundColor"
 	tab.Prefer("dark")
 	dark := Eval[string](tab, background)
-	tab.Screenshot(name + "-dark")
+	tab.audit(name+"-dark", colourRules)
+	tab.screenshot(name + "-dark")
 	tab.Prefer("light")
 	if Eval[string](tab, background) == dark {
 		tab.t.Errorf("%s has the background %s in both themes", name, dark)
 	}
-	tab.Screenshot(name)
+	tab.audit(name, allRules)
+	tab.screenshot(name)
 	tab.Resize(390, 844)
 	if over := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
 		tab.t.Errorf("%s is %d px too wide for a phone", name, over)
 	}
-	tab.Screenshot(name + "-phone")
+	tab.audit(name+"-phone", layoutRules)
+	tab.screenshot(name + "-phone")
 	tab.Resize(1360, 900)
 }
 
@@ -53,8 +54,8 @@ func (tab *Tab) Prefer(scheme string) {
 	tab.check("setting the colour scheme", err)
 }
 
-// Screenshot saves the whole page as NAME.png, if COUNTERSIGN_SCREENSHOTS names a folder.
-func (tab *Tab) Screenshot(name string) {
+// screenshot saves the whole page as NAME.png, if COUNTERSIGN_SCREENSHOTS names a folder.
+func (tab *Tab) screenshot(name string) {
 	tab.t.Helper()
 	folder := os.Getenv("COUNTERSIGN_SCREENSHOTS")
 	if folder == "" {

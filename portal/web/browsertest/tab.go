@@ -18,16 +18,18 @@ const patience = 30 * time.Second
 
 // Tab is a tab with cookies of its own. Its methods take CSS selectors, and end the test if they fail.
 type Tab struct {
-	t    testing.TB
-	ctx  context.Context
-	site string
+	t          testing.TB
+	ctx        context.Context
+	browser    *Browser
+	site       string
+	scriptless bool
 }
 
 // Open makes a tab for a site. Any error in its console, a CSP violation included, fails the test.
 func (b *Browser) Open(t testing.TB, site string) *Tab {
 	t.Helper()
 	ctx, stop := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
-	tab := &Tab{t: t, ctx: ctx, site: site}
+	tab := &Tab{t: t, ctx: ctx, browser: b, site: site}
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
 	listening.Go(func() {
@@ -183,6 +185,12 @@ func (tab *Tab) Await(condition string) {
 // DisableScripts keeps the site's script from running.
 func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	tab.check("disabling scripts", err)
+	tab.scriptless = true
+	tab.allowScripts(false)
+}
+
+func (tab *Tab) allowScripts(allowed bool) {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !allowed})
+	tab.check("switching scripts", err)
 }

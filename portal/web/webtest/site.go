@@ -28,12 +28,23 @@ func New(t testing.TB, setUp ...func(*portaltest.World)) *Site {
 }
 
 // Over gives a running portal its pages.
-func Over(world *portaltest.World) *Site {
+func Over(world *portaltest.World, changes ...func(*web.Options)) *Site {
 	accounts := auth.NewAccounts(world.Portal, portaltest.Actors)
+	options := web.Options{Portal: world.Portal, Auth: accounts, Accounts: accounts, Log: world.Options.Log}
+	for _, change := range changes {
+		change(&options)
+	}
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()
-	web.Register(router, web.Options{Portal: world.Portal, Auth: accounts, Accounts: accounts, Log: world.Options.Log})
+	web.Register(router, options)
 	return &Site{world, router}
+}
+
+// Listen serves the pages to a real browser until the test ends, and returns their address.
+func (s *Site) Listen(t testing.TB) string {
+	server := httptest.NewServer(s.handler)
+	t.Cleanup(server.Close)
+	return server.URL
 }
 
 // Visitor is one browser. It follows no redirects.
