@@ -45,7 +45,7 @@ func fileFolds(id string, changes []gitwriter.FileDiff, style diffStyle) templ.C
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for _, f := range layOutAs(id, changes, style.context) {
+		for _, f := range layOut(id, changes, style.context) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<details id=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -408,10 +408,8 @@ type file struct {
 	lines  []diff.Line
 }
 
-func layOut(changes []gitwriter.FileDiff) []file { return layOutAs("file", changes, wholeManifest) }
-
-// layOutAs puts the manifests first, then the files that they share with others, then the record.
-func layOutAs(id string, changes []gitwriter.FileDiff, around int) []file {
+// layOut puts the manifests first, then the files that they share with others, then the record.
+func layOut(id string, changes []gitwriter.FileDiff, around int) []file {
 	all := make([]file, len(changes))
 	for i, change := range changes {
 		context := around

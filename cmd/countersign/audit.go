@@ -13,6 +13,7 @@ import (
 
 	"countersign/cmd/countersign/client"
 	"countersign/cmd/countersign/privatefile"
+	"countersign/cmd/countersign/textfile"
 	"countersign/portal/audit"
 )
 
@@ -135,15 +136,11 @@ Exit codes:
 }
 
 func verifyExport(cmd *cobra.Command, name, repository, branch string) (*audit.Report, error) {
-	export := cmd.InOrStdin()
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		export = file
+	export, err := textfile.Open(name, cmd.InOrStdin())
+	if err != nil {
+		return nil, err
 	}
+	defer export.Close()
 	return audit.VerifyExport(cmd.Context(), export, repository, branch)
 }
 

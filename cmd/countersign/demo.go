@@ -19,7 +19,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"countersign/catalog"
-	"countersign/cmd/countersign/config"
 	"countersign/cmd/countersign/demo"
 	"countersign/cmd/countersign/doctor"
 	"countersign/gitwriter"
@@ -27,6 +26,7 @@ import (
 	"countersign/policy"
 	"countersign/portal"
 	"countersign/portal/auth"
+	"countersign/portal/loopback"
 	"countersign/portal/store"
 	"countersign/portal/web"
 	"countersign/portal/workbench"
@@ -131,7 +131,7 @@ func (f demoFlags) checks(options portal.Options, bench *workbench.Bench) []doct
 func (f demoFlags) database() string { return filepath.Join(f.data, "countersign.db") }
 
 func listenOnLoopback(ctx context.Context, address string) (net.Listener, error) {
-	if host, _, err := net.SplitHostPort(address); err != nil || !config.IsLoopback(host) {
+	if host, _, err := net.SplitHostPort(address); err != nil || !loopback.Is(host) {
 		return nil, fmt.Errorf("--listen %s: the demo lets anyone sign in, so it listens only on a loopback address such as 127.0.0.1:8080", address)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
@@ -144,7 +144,7 @@ func listenOnLoopback(ctx context.Context, address string) (net.Listener, error)
 // onlyLoopbackHosts keeps a web page from reaching the demo through a name that resolves to this machine.
 func onlyLoopbackHosts(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !config.IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
+		if !loopback.Is((&url.URL{Host: r.Host}).Hostname()) {
 			http.Error(w, "The demo answers only at 127.0.0.1 or localhost.", http.StatusForbidden)
 			return
 		}

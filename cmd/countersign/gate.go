@@ -3,19 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"countersign/cmd/countersign/client"
+	"countersign/cmd/countersign/textfile"
 	"countersign/portal/api"
 	"countersign/portal/atlantis"
 )
@@ -105,22 +104,13 @@ func folderWithin(checkout string) string {
 }
 
 func readPlanText(in io.Reader, file string) (atlantis.Plan, error) {
-	if file != "-" {
-		opened, err := os.Open(file)
-		if err != nil {
-			return atlantis.Plan{}, exitWith(exitUsage, "The plan cannot be read: %v.", err)
-		}
-		defer opened.Close()
-		in = opened
-	}
-	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxPlanOutput+1)); err != nil {
+	text, err := textfile.Read(file, in, maxPlanOutput)
+	if errors.Is(err, textfile.ErrTooLong) {
+		return atlantis.Plan{}, exitWith(exitInvalid, "The plan's text is over the limit of 16 MiB.")
+	} else if err != nil {
 		return atlantis.Plan{}, exitWith(exitUsage, "The plan cannot be read: %v.", err)
 	}
-	if text.Len() > maxPlanOutput {
-		return atlantis.Plan{}, exitWith(exitInvalid, "The plan's text is over the limit of 16 MiB.")
-	}
-	plan, err := atlantis.ReadPlan(text.String())
+	plan, err := atlantis.ReadPlan(text)
 	if err != nil {
 		return plan, exitWith(exitInvalid, "The input cannot be approved, as %v. Give what tofu show -no-color PLANFILE prints; under Terragrunt, set TG_TF_FORWARD_STDOUT=true.", err)
 	}

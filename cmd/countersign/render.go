@@ -17,6 +17,7 @@ import (
 
 	"countersign/catalog"
 	"countersign/cmd/countersign/demo"
+	"countersign/cmd/countersign/textfile"
 	"countersign/gitwriter"
 	"countersign/portal/proposal"
 )
@@ -134,24 +135,16 @@ func loadTemplate(name string) (*catalog.Template, error) {
 	return nil, fmt.Errorf("%s is neither a folder with a template.yaml nor a shipped template (%s)", name, strings.Join(names, ", "))
 }
 
+const maxAnswersFile = 1 << 20
+
 func readAnswers(stdin io.Reader, name string) (catalog.Answers, error) {
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		stdin = file
-	}
-	const limit = 1 << 20
-	data, err := io.ReadAll(io.LimitReader(stdin, limit+1))
-	if err != nil {
+	text, err := textfile.Read(name, stdin, maxAnswersFile)
+	if errors.Is(err, textfile.ErrTooLong) {
+		return nil, fmt.Errorf("%s is over the limit of 1 MiB", name)
+	} else if err != nil {
 		return nil, err
 	}
-	if len(data) > limit {
-		return nil, fmt.Errorf("%s is over the limit of 1 MiB", name)
-	}
-	answers, err := catalog.ParseAnswers(data)
+	answers, err := catalog.ParseAnswers([]byte(text))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

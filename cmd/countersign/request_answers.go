@@ -1,21 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"countersign/catalog"
+	"countersign/cmd/countersign/textfile"
 )
 
 const answersHelp = `Answers come from --inputs, with --set, --set-file and --unset applied on top, in order.
@@ -162,22 +161,16 @@ func (e answerEdit) value(schema *inputSchema, path answerPath, text string) (an
 }
 
 func readAnswerText(name string) (string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return "", fmt.Errorf("the file cannot be opened (%w)", errors.Unwrap(err))
-	}
-	defer file.Close()
-	const limit = 1 << 20
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	text, err := textfile.Read(name, nil, maxAnswersFile)
 	switch {
-	case err != nil:
-		return "", err
-	case len(data) > limit:
+	case errors.Is(err, textfile.ErrTooLong):
 		return "", errors.New("the file is over the limit of 1 MiB")
-	case strings.TrimSpace(string(data)) == "":
+	case err != nil:
+		return "", fmt.Errorf("the file cannot be opened (%w)", cmp.Or(errors.Unwrap(err), err))
+	case strings.TrimSpace(text) == "":
 		return "", errors.New("the file is empty; to remove an answer, use --unset")
-	case !utf8.Valid(data):
+	case !utf8.ValidString(text):
 		return "", errors.New("the file is not UTF-8 text; save it as UTF-8")
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }

@@ -21,7 +21,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/time/rate"
 
-	"countersign/portal/auth/login"
+	"countersign/portal/loopback"
 )
 
 const (
@@ -201,7 +201,7 @@ type careful struct {
 }
 
 func (c careful) RoundTrip(r *http.Request) (*http.Response, error) {
-	if !login.Confidential(r.URL) {
+	if !loopback.OrTLS(r.URL) {
 		return nil, errors.New("the address is not https")
 	}
 	if err := c.pace.Wait(r.Context()); err != nil {
@@ -217,7 +217,7 @@ func (c careful) RoundTrip(r *http.Request) (*http.Response, error) {
 // fitForBrowser keeps a discovery document from sending people to a script, or over plain HTTP.
 func fitForBrowser(address string) (*url.URL, bool) {
 	u, err := url.Parse(address)
-	return u, err == nil && login.Confidential(u)
+	return u, err == nil && loopback.OrTLS(u)
 }
 
 // detail makes an error fit for a log. Some providers repeat what they were sent.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"countersign/portal/auth/login"
+	"countersign/portal/loopback"
 )
 
 // OptionError is one wrong option.
@@ -78,7 +78,7 @@ func (o OIDCOptions) checkTeams(known []string) error {
 
 func (e *optionErrors) checkURL(option, address string) *url.URL {
 	u, err := url.Parse(address)
-	if err != nil || !login.Confidential(u) || u.User != nil {
+	if err != nil || !loopback.OrTLS(u) || u.User != nil {
 		e.add(option, "give a URL that starts with https:// and holds no password (http:// is only for localhost)")
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"countersign/portal"
+	"countersign/portal/loopback"
 )
 
 // Encryption is how the connection to a mail server is protected.
@@ -51,7 +52,7 @@ func CheckEmail(email string) error {
 
 // ExposesPassword reports whether signing in would send the password over a network in the clear.
 func (m *Mail) ExposesPassword() bool {
-	return m.Password != "" && m.encryption() == NoEncryption && !isLoopback(m.Host)
+	return m.Password != "" && m.encryption() == NoEncryption && !loopback.Is(m.Host)
 }
 
 func (m *Mail) encryption() Encryption {
@@ -60,7 +61,7 @@ func (m *Mail) encryption() Encryption {
 		return m.Encryption
 	case m.Port == mail.DefaultPortSSL:
 		return ImplicitTLS
-	case isLoopback(m.Host):
+	case loopback.Is(m.Host):
 		return NoEncryption
 	}
 	return StartTLS

@@ -12,12 +12,14 @@ import (
 	"net/url"
 	"syscall"
 	"time"
+
+	"countersign/portal/loopback"
 )
 
 // CheckURL accepts https, and http on loopback. Its error does not repeat the URL.
 func CheckURL(address string) error {
 	u, err := url.Parse(address)
-	if err == nil && u.Hostname() != "" && (u.Scheme == "https" || u.Scheme == "http" && isLoopback(u.Hostname())) {
+	if err == nil && loopback.OrTLS(u) {
 		return nil
 	}
 	return errors.New("the secret must be a URL that starts with https:// (http:// is only for localhost)")

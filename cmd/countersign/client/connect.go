@@ -3,13 +3,11 @@ package client
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"countersign/cmd/countersign/textfile"
 )
 
 // The environment variables that stand in for a sign-in.
@@ -132,15 +130,10 @@ func environmentToken(variable string) (token string, err error) {
 }
 
 func readTokenFile(name string) (string, error) {
-	var data []byte
-	file, err := os.Open(name)
-	if err == nil {
-		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxToken+1))
-	}
+	text, err := textfile.Read(name, nil, maxToken)
 	if err != nil {
 		// The name is left out, as it is easy to put the token itself in this variable.
 		return "", signInError(nil, "The file that %s names cannot be read: %v.", TokenFileVariable, rootCause(err))
 	}
-	return string(data), nil
+	return text, nil
 }

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"countersign/portal/auth/login"
+	"countersign/portal/loopback"
 )
 
 // Server is a portal's origin, spelt in one way only, that a token may be sent to.
@@ -30,7 +30,7 @@ func ParseServer(address string) (Server, error) {
 	switch {
 	case u.User != nil:
 		return "", errors.New("take the user name and password out of the portal's address")
-	case !login.Confidential(u):
+	case !loopback.OrTLS(u):
 		return "", errors.New("the portal's address must start with https://, as http:// would show your token to the network")
 	}
 	return Server(u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), ":"+defaultPorts[u.Scheme])), nil

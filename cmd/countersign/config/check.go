@@ -34,12 +34,6 @@ func (c *Config) check() {
 	}
 }
 
-// IsLoopback reports whether a host is this machine, without looking it up.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
-}
-
 func (c *Config) checkServer() {
 	_, port, _ := net.SplitHostPort(c.Listen)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {

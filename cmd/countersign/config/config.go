@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"countersign/portal/loopback"
 )
 
 // Config is a checked file, with its defaults filled in. Limits and intervals are 0 for the portal's own.
@@ -151,7 +153,7 @@ func (c *Config) SQLiteFile() string { return filepath.Join(string(c.Data), "cou
 
 func (c *Config) setDefaults() {
 	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
-	if u, err := url.Parse(c.PublicURL); err == nil && u.Scheme == "http" && IsLoopback(u.Hostname()) {
+	if u, err := url.Parse(c.PublicURL); err == nil && u.Scheme == "http" && loopback.Is(u.Hostname()) {
 		c.Listen = cmp.Or(c.Listen, net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "80")))
 	}
 	c.Listen = cmp.Or(c.Listen, "127.0.0.1:8080")

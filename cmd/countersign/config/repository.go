@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"countersign/portal/loopback"
 )
 
 // The forges whose keys differ from the rest.
@@ -132,7 +134,7 @@ func (c *Config) checkAddress(key string, r *Repository) {
 		// It is user@host:path, or what the forge's adapter will refuse.
 	case u.User != nil && (u.Scheme != "ssh" || strings.Contains(u.User.String(), ":")):
 		c.Refuse(key, "it holds a user or a password; remove that, and give the token by itself")
-	case u.Scheme == "http" && !IsLoopback(u.Hostname()):
+	case u.Scheme == "http" && !loopback.Is(u.Hostname()):
 		c.Refuse(key, "the token would cross the network in the clear; use https:// (http:// is only for localhost)")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,25 +12,19 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"countersign/cmd/countersign/textfile"
 )
 
 // maxFile bounds the configuration and each file that it names.
 const maxFile = 1 << 20
 
-// readText drops a byte order mark, and follows it.
 func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFile+1))
-	if len(text) > maxFile {
+	text, err := textfile.Read(path, nil, maxFile)
+	if errors.Is(err, textfile.ErrTooLong) {
 		return "", fmt.Errorf("%s is over the limit of 1 MiB", path)
 	}
-	return string(text), err
+	return text, err
 }
 
 // Path is absolute once read.

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"golang.org/x/oauth2"
+
+	"countersign/portal/loopback"
 )
 
 const (
@@ -201,7 +203,7 @@ func (c Client) post(ctx context.Context, path string, form url.Values) (status 
 // server takes any page's address for the portal's, as people copy it from their browser.
 func (c Client) server() (string, error) {
 	u, err := url.Parse(strings.TrimSpace(c.Server))
-	if err != nil || !Confidential(u) {
+	if err != nil || !loopback.OrTLS(u) {
 		return "", errors.New("the portal's address must start with https:// (http:// is only for localhost)")
 	}
 	return u.Scheme + "://" + u.Host, nil

@@ -3,11 +3,9 @@ package login
 import (
 	"crypto/sha256"
 	"encoding/base32"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -77,11 +75,4 @@ func (r Request) Mark() string {
 // Answer is the address that takes a code to the command line. An empty code declines.
 func (r Request) Answer(code string) string {
 	return "http://127.0.0.1:" + strconv.Itoa(int(r.Port)) + "/?" + url.Values{"state": {r.State}, "code": {code}}.Encode()
-}
-
-// Confidential reports whether secrets may be sent to an address: over TLS, or within this computer.
-func Confidential(u *url.URL) bool {
-	address, err := netip.ParseAddr(u.Hostname())
-	local := strings.EqualFold(u.Hostname(), "localhost") || err == nil && address.IsLoopback()
-	return u.Scheme == "https" && u.Hostname() != "" || u.Scheme == "http" && local
 }
