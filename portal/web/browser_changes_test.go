@@ -30,10 +30,11 @@ func (s stage) otherForms(t *testing.T) {
 	inspect("extend", "14 days after the merge")
 
 	tab.Go(views.ResourceURL(queue) + "/transfer")
-	tab.Follow("#submit")
-	tab.Inspect("transfer-errors")
 	tab.Click(Button("search"))
 	inspect("transfer", "team search")
+	tab.Go(views.ResourceURL(queue) + "/transfer")
+	tab.Follow("#submit")
+	tab.Inspect("transfer-errors")
 
 	tab.Go(queueForm + "?action=import")
 	tab.Type(Field("in.name"), "legacy-orders")

@@ -78,7 +78,7 @@ func (s stage) firstVisit(t *testing.T) {
 	tab.Click("#account-toggle")
 	tab.Inspect("catalog")
 	tab.Type(Field("q"), "fifo")
-	tab.Await(`document.querySelectorAll(".templates li").length === 1 && location.search === "?q=fifo"`)
+	tab.Await(`document.querySelectorAll(".templates li").length === 2 && location.search === "?q=fifo"`)
 	tab.Follow(".templates a")
 	tab.Inspect("form-new")
 

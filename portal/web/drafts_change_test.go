@@ -144,7 +144,10 @@ func TestALifetimeIsGivenExtendedAndEnded(t *testing.T) {
 func TestATransferNamesBothTeams(t *testing.T) {
 	site := webtest.New(t)
 	form := site.As(t, "dev1").Get(views.ResourceURL(site.Land(portaltest.Dev1, portaltest.Queue("orders")).Resource) + "/transfer")
-	form.Press("submit", typing()).Is(http.StatusUnprocessableEntity).Says("error:terms.transfer_to", "Choose the team")
+	refused := form.Press("submit", typing()).Is(http.StatusUnprocessableEntity).Says("error:terms.transfer_to", "Choose the team")
+	if summary := refused.Text("error-summary"); strings.Contains(summary, "change nothing") {
+		t.Errorf("one mistake is told twice: %s", summary)
+	}
 	form.Press("submit", typing("terms.transfer_to", "nobody")).Says("error:terms.transfer_to", "search")
 	r := revisesUnchanged(t, site, submitted(t, site, form.Press("submit", typing("terms.transfer_to", "search"))))
 	lacks(t, site.As(t, "dev2").Get(views.RequestURL(r.ID)).Says("particulars", "from team payments to team search").Says("approve", "Approve"), "resource")
