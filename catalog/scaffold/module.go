@@ -86,7 +86,8 @@ func FromModule(folder fs.FS, engine Engine, source Source, options Options) (*T
 		m.Arguments = append(m.Arguments, a)
 	}
 	m.Inputs = inputsSchema(members)
-	m.HoldsData = *cmp.Or(options.HoldsData, new(slices.ContainsFunc(read.parts, func(part string) bool { return !isAccess(part) })))
+	onlyAccess := len(read.parts) > 0 && !slices.ContainsFunc(read.parts, func(part string) bool { return !isAccess(part) })
+	m.HoldsData = *cmp.Or(options.HoldsData, new(!onlyAccess))
 	m.Secrets = slices.DeleteFunc(slices.Clone(read.secrets), func(s secretVariable) bool { return !s.Required })
 	m.addNotes(read)
 	return write(m.common, m, files, sampleAnswers(members))

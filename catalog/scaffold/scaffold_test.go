@@ -147,4 +147,9 @@ func TestAccessGoesAndDataStays(t *testing.T) {
 			t.Errorf("a module of %s gives:\n%s", resource, manifest)
 		}
 	}
+	unseen := fstest.MapFS{"variables.tf": {Data: []byte(`variable "name" {}`)}}
+	generated := must(scaffold.FromModule(unseen, scaffold.TofuController, scaffold.Source{Dir: "m"}, scaffold.Options{Name: "m"}))(t)
+	if manifest := render(t, generated, "", catalog.Lifecycle{})[0].Content; !strings.Contains(manifest, "destroyResourcesOnDeletion: false") {
+		t.Errorf("a module that shows no resources gives:\n%s", manifest)
+	}
 }
