@@ -168,7 +168,7 @@ func decodeLine[T any](line []byte, into *T) error {
 		return err
 	}
 	if expected := bytes.TrimSpace(again.Bytes()); !bytes.Equal(line, expected) && !slices.Equal(sortedTokens(line), sortedTokens(expected)) {
-		return errors.New("it was altered: its members are not exactly those of the format")
+		return errors.New("it was altered: its members, or how a time or a number is spelt, are not exactly as exported")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -228,5 +229,8 @@ func detail(err error, secrets ...string) string {
 			text = strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(text)
 		}
 	}
-	return tidy(text, maxDetail)
+	return tidy(webPage.ReplaceAllString(text, "(a web page)"), maxDetail)
 }
+
+// webPage is what a wrong address mostly answers with.
+var webPage = regexp.MustCompile(`(?is)<(!doctype|html).*`)

@@ -3,6 +3,8 @@ package auth_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -70,6 +72,10 @@ func TestCheck(t *testing.T) {
 		claims  = oidctest.Claims
 	)
 	idp, platform, private := oidctest.New(t), oidctest.New(t), oidctest.NewTLS(t)
+	website := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "<!DOCTYPE html><title>Lost</title>", http.StatusNotFound)
+	}))
+	t.Cleanup(website.Close)
 	same := func(*options) {}
 	for name, c := range map[string]struct {
 		change func(*options)
@@ -80,6 +86,7 @@ func TestCheck(t *testing.T) {
 		"all is well":     {same, quirks{}, auth.Passed, "https://portal.test/sign-in/callback"},
 		"own CA":          {func(o *options) { o.Issuer, o.CAFile = private.URL, caFile(t, private) }, quirks{}, auth.Passed, private.URL},
 		"unknown CA":      {func(o *options) { o.Issuer = private.URL }, quirks{}, auth.Failed, "CA bundle"},
+		"not a provider":  {func(o *options) { o.Issuer = website.URL }, quirks{}, auth.Failed, "Not Found: (a web page)"},
 		"wrong option":    {func(o *options) { o.ClientID = "" }, quirks{}, auth.Failed, "ClientID"},
 		"trailing slash":  {func(o *options) { o.Issuer += "/" }, quirks{}, auth.Failed, fmt.Sprintf("does: %q", idp.URL)},
 		"wrong secret":    {func(o *options) { o.ClientSecret = "not-the-one" }, quirks{}, auth.Failed, "id or secret"},

@@ -40,7 +40,7 @@ func ReadYAML(data []byte) ([]*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, syntaxError(err)
+			return nil, SyntaxError(err, data)
 		}
 		root, err := e.expand(document.Content[0], 1)
 		if err != nil {
@@ -55,11 +55,33 @@ func ReadYAML(data []byte) ([]*yaml.Node, error) {
 
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 
-func syntaxError(err error) *Error {
+// pasted are what copying from a page or a chat leaves in a file. The parser stumbles over them without naming them.
+var pasted = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("^```"), "remove the ``` lines around it"},
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`^[ -]*([\w.-]+:)?\x{A0}`), "replace the no-break spaces with ordinary ones"},
+	{regexp.MustCompile(`^ *//`), "remove the // comment"},
+}
+
+// SyntaxError says where, and if it can why, the YAML library refused a text.
+func SyntaxError(err error, data []byte) *Error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
-	return &Error{Line: max(line, 1), Message: fmt.Sprintf(
-		"not valid YAML (%s); check the indentation, and quote any value that starts with * or holds \": \" or braces", parts[2])}
+	line = max(line, 1)
+	// The parser names the line of the mistake, or one beside it.
+	lines := bytes.SplitN(data, []byte("\n"), line+2)
+	for near := max(line-1, 1); near <= min(line+1, len(lines)); near++ {
+		for _, p := range pasted {
+			if p.pattern.Match(lines[near-1]) {
+				return &Error{Line: near, Message: fmt.Sprintf("not valid YAML (%s); %s", parts[2], p.advice)}
+			}
+		}
+	}
+	return &Error{Line: line, Message: fmt.Sprintf(
+		`not valid YAML (%s); check the indentation, and quote any value that starts with *, @ or [, or holds ": " or braces`, parts[2])}
 }
 
 // expander replaces aliases with what they name, counting the size that results.

@@ -167,12 +167,12 @@ func TestEachMistakeIsRefusedOnceWithItsLineAndAFix(t *testing.T) {
 		"19: ci[0].keys_url: give a URL that starts with https://":                 clean + "ci: [{issuer: k8s, keys_url: keys, rules: [{team: payments, claims: {sub: a}}]}]\n",
 		"20: ci[0].rules[0].claims: this would admit every token":                  clean + "ci: [{issuer: 'https://ci.example.com',\n  rules: [{team: payments}]}]\n",
 		"19: policies.git": clean + "policies: {git: }\n",
-		"19: policies.folder: this names a folder on this machine":                  clean + "policies: {folder: p, git: {url: p.git}}\n",
-		"19: catalog.git.folder: write a folder within":                             clean + "catalog: {git: {url: c.git, folder: ../c}}\n",
-		"19: catalog.git.url: it holds a user or a password":                        clean + "catalog: {git: {url: 'https://a:" + token + "@example.com/c.git'}}\n",
-		"3: this is not valid YAML":                                                 edit(t, "  issuer", "\tissuer"),
-		"19: a second document starts here":                                         clean + "---\nlisten: :80\n",
-		"1: the file is empty":                                                      "# Nothing yet\n",
+		"19: policies.folder: this names a folder on this machine": clean + "policies: {folder: p, git: {url: p.git}}\n",
+		"19: catalog.git.folder: write a folder within":            clean + "catalog: {git: {url: c.git, folder: ../c}}\n",
+		"19: catalog.git.url: it holds a user or a password":       clean + "catalog: {git: {url: 'https://a:" + token + "@example.com/c.git'}}\n",
+		"3: not valid YAML":                 edit(t, "  issuer", "\tissuer"),
+		"19: a second document starts here": clean + "---\nlisten: :80\n",
+		"1: the file is empty":              "# Nothing yet\n",
 		"1: with its aliases written out, the file is over the limit of 200000 val": clean + "admins: &a {<<: *a}\n",
 	} {
 		_, err := load(t, t.TempDir(), text, token)

@@ -7,12 +7,12 @@ import (
 	"io"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog"
 )
 
 // Load reads a file and the secrets that it names, and makes no call. Further checks
@@ -55,7 +55,7 @@ func (c *Config) parse(text string) (root *yaml.Node) {
 		case errors.Is(err, io.EOF):
 			return root
 		case err != nil:
-			return fail(explainSyntax(err))
+			return fail(catalog.ExplainYAML(err, text))
 		case isNull(document.Content[0]):
 		case root != nil:
 			return fail(document.Line, "a second document starts here; remove the --- between the two")
@@ -83,12 +83,4 @@ func fits(n *yaml.Node, budget *int, depth int) bool {
 		return fits(n.Alias, budget, depth+1)
 	}
 	return !slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return !fits(inner, budget, depth+1) })
-}
-
-var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-
-func explainSyntax(err error) (line int, message string) {
-	parts := syntaxError.FindStringSubmatch(err.Error())
-	line, _ = strconv.Atoi(parts[1])
-	return line, fmt.Sprintf(`this is not valid YAML (%s); indent with spaces, and quote any value that starts with *, @ or [, or holds ": "`, parts[2])
 }
