@@ -178,6 +178,9 @@ func (r Record) validate() error {
 		checkName("team", r.Team), checkName("environment", r.Environment),
 		r.Stage.validate(), r.Lifetime.validate(),
 	}
+	if r.Adopted != "" {
+		errs = append(errs, checkPath(r.Adopted))
+	}
 	for _, f := range r.Files {
 		errs = append(errs, checkPath(f.Path))
 		if f.SHA256 == "" {

@@ -1,0 +1,65 @@
+package iam
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf16"
+)
+
+// A policy is judged by what it means, never by its spelling or by chance, and each problem says how to fix it.
+func FuzzSpelling(f *testing.F) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		analysis := analyze(nil, inline(document))
+		for _, problem := range analysis.Problems {
+			if problem.Message == "" || problem.Fix == "" {
+				t.Errorf("a problem lacks its message or its fix: %+v", problem)
+			}
+		}
+		judged := judgement(t, document)
+		if again := judgement(t, document); again != judged {
+			t.Errorf("once:\n%s\nand again:\n%s", judged, again)
+		}
+		if len(analysis.Problems) > 0 {
+			return
+		}
+		if other := respelt(t, document); judgement(t, other) != judged {
+			t.Errorf("as given:\n%s\nand as %s:\n%s", judged, other, judgement(t, other))
+		}
+	})
+}
+
+func judgement(t *testing.T, document string) string {
+	analysis, report := explain(nil, inline(document), nil)
+	data, err := json.Marshal(analysis)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data) + "\n" + strings.Join(sentences(report), "\n")
+}
+
+// respelt sorts the keys, and escapes all that is not ASCII and a letter that most keys and actions hold.
+func respelt(t *testing.T, document string) string {
+	var fields map[string]any
+	if err := json.Unmarshal([]byte(document), &fields); err != nil {
+		t.Fatalf("no problem was reported, but: %v", err)
+	}
+	data, err := json.Marshal(fields)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var escaped strings.Builder
+	for _, unit := range utf16.Encode([]rune(string(data))) {
+		if unit == 'o' || unit > unicode.MaxASCII {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		} else {
+			escaped.WriteByte(byte(unit))
+		}
+	}
+	return escaped.String()
+}
