@@ -47,6 +47,9 @@ func TestManifestsRender(t *testing.T) {
 			"a: ${{ inputs.tags }}\nb: ${{ keys(inputs.tags).join() }}\nc:\n  own: 1\n  $merge: ${{ labels }}\n  ${{ full }}: 2", "tags: {c: x, a: x, b: x}",
 			"a:\n  a: x\n  b: x\n  c: x\nb: abc\nc:\n  own: 1\n  z: payments-a\n  a: b\n  payments-a: 2\n",
 		},
+		"a long text can be searched, or replaced once": {
+			"a: ${{ size(regex.replace(inputs.text, 'y', inputs.text).replace('x', inputs.text, 1)) }}", "text: " + strings.Repeat("x", 60_000), "a: 119999\n",
+		},
 		"JSON is indented and not escaped for HTML": {
 			"a:\n  $json:\n    z: ${{ inputs.text }}\n    a: []\nb: ${{ indentJSON('{\"z\":1.10,\"a\":1e3}') }}", `text: "<a>&\n\"\\"`,
 			"a: |\n  {\n    \"z\": \"<a>&\\n\\\"\\\\\",\n    \"a\": []\n  }\nb: |\n  {\n    \"z\": 1.10,\n    \"a\": 1e3\n  }\n",
@@ -90,6 +93,10 @@ func TestRenderRefuses(t *testing.T) {
 		"not a number":          {"a: ${{ inputs.ratio / 0.0 }}", "", "not a finite number"},
 		"nothing at all":        {"$if: ${{ false }}\na: b", "", "writes nothing"},
 		"too much work":         {"a: ${{ inputs.zones.all(a, inputs.zones.all(b, inputs.zones.all(c, a == c))) }}", many, "cost limit"},
+		"a growing replace":     {"a: ${{ size(inputs.text.replace('x', inputs.text)) }}", many, "5 MiB"},
+		"a growing regex":       {"a: ${{ size(regex.replace(inputs.text, '.', inputs.text)) }}", many, "5 MiB"},
+		"a growing join":        {"a: ${{ size(inputs.zones.join(inputs.text)) }}", many, "5 MiB"},
+		"a growing flatten":     {"a: ${{ size([inputs.text.split('')].map(all, inputs.zones.map(z, all))[0].flatten()) }}", many, "5 MiB"},
 		"too much output":       {"a:\n  $for: ${{ inputs.zones }}\n  $as: z\n  $do: ${{ inputs.text }}", many, "5 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {

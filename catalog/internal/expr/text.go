@@ -125,7 +125,7 @@ func (e Env) compile(at *yaml.Node, text string) part {
 		e.file.Errorf(at, "${{ %s }}: format() would spell an unanswered input as null; put each value in its own ${{ }}", text)
 	}
 	e.noteReads(e.file.At(at), checked.NativeRep())
-	program, err := e.cel.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize))
+	program, err := e.cel.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(boundGrowth))
 	if err != nil {
 		e.file.Errorf(at, "${{ %s }}: %v; correct the expression", text, err)
 	}

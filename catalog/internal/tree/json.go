@@ -20,6 +20,9 @@ func ReadJSON(data []byte) (any, error) {
 	}
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(data, new(json.RawMessage)); errors.As(err, &syntax) {
+		if isTooDeep(err) {
+			return nil, r.errorAt(max(syntax.Offset-1, 0), tooDeep)
+		}
 		return nil, r.errorAt(max(syntax.Offset-1, 0), "not valid JSON; look for a missing or extra comma, quote or bracket")
 	}
 	r.decoder.UseNumber()

@@ -8,6 +8,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -71,6 +72,9 @@ func SyntaxError(err error, data []byte) *Error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	line = max(line, 1)
+	if isTooDeep(err) {
+		return &Error{Line: line, Message: tooDeep}
+	}
 	// The parser names the line of the mistake, or one beside it.
 	lines := bytes.SplitN(data, []byte("\n"), line+2)
 	for near := max(line-1, 1); near <= min(line+1, len(lines)); near++ {
@@ -116,6 +120,9 @@ func (e *expander) expand(n *yaml.Node, depth int) (*yaml.Node, error) {
 }
 
 const tooDeep = "nested deeper than the limit of 32 levels; flatten it"
+
+// isTooDeep recognises how the JSON and YAML parsers give up, far past our own limit.
+func isTooDeep(err error) bool { return strings.Contains(err.Error(), "exceeded max depth") }
 
 // mergeKeys checks a mapping's keys, and puts what each << names in its place.
 func mergeKeys(n *yaml.Node) error {
