@@ -3,6 +3,7 @@ package portaltest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -20,15 +21,46 @@ const PostgresVariable = "COUNTERSIGN_TEST_POSTGRES"
 // NewDatabase makes an empty database, and returns a function that opens it.
 func NewDatabase(t testing.TB) func() *store.DB {
 	t.Helper()
-	open, address := store.OpenSQLite, filepath.Join(t.TempDir(), "countersign.db")
-	if os.Getenv(PostgresVariable) != "" {
-		open, address = store.OpenPostgres, NewPostgresDatabase(t, os.Getenv(PostgresVariable))
+	return newDatabase(t).open
+}
+
+// database is either a SQLite file or a PostgreSQL URL.
+type database struct {
+	t         testing.TB
+	file, url string
+}
+
+func newDatabase(t testing.TB) database {
+	t.Helper()
+	if server := os.Getenv(PostgresVariable); server != "" {
+		return database{t: t, url: NewPostgresDatabase(t, server)}
 	}
-	return func() *store.DB {
-		t.Helper()
-		db, err := open(context.Background(), address)
-		Must(t, err)
-		return db
+	return database{t: t, file: filepath.Join(t.TempDir(), "countersign.db")}
+}
+
+func (d database) open() *store.DB {
+	d.t.Helper()
+	open, address := store.OpenSQLite, d.file
+	if d.url != "" {
+		open, address = store.OpenPostgres, d.url
+	}
+	db, err := open(context.Background(), address)
+	Must(d.t, err)
+	return db
+}
+
+// snapshot copies SQLite's files, and returns a function that puts them back once the database is closed.
+func (d database) snapshot() (restore func()) {
+	d.t.Helper()
+	if d.file == "" {
+		return func() {}
+	}
+	data, errData := os.ReadFile(d.file)
+	log, errLog := os.ReadFile(d.file + "-wal")
+	Must(d.t, errors.Join(errData, errLog))
+	return func() {
+		d.t.Helper()
+		Must(d.t, errors.Join(os.WriteFile(d.file, data, 0o600), os.WriteFile(d.file+"-wal", log, 0o600), os.RemoveAll(d.file+"-shm")))
 	}
 }
 

@@ -57,13 +57,14 @@ type World struct {
 	Options portal.Options
 	// NewForge makes the adapter at each Start.
 	NewForge func(*gitwriter.Repository) forge.Forge
+	// Git says how each Start reaches the remote, and where its clone is.
+	Git gitwriter.Options
 
-	t      testing.TB
-	openDB func() *store.DB
-	clone  string
-	skew   atomic.Int64
-	log    lockedBuffer
-	stop   func()
+	t        testing.TB
+	database database
+	skew     atomic.Int64
+	log      lockedBuffer
+	stop     func()
 }
 
 var shipped = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(shippedtemplates.FS) })
@@ -79,7 +80,8 @@ var shippedEngine = sync.OnceValues(func() (*policy.Engine, error) {
 // New starts a portal, after each setUp has had its way with the world.
 func New(t testing.TB, setUp ...func(*World)) *World {
 	t.Helper()
-	w := &World{t: t, Remote: gittest.New(t), openDB: NewDatabase(t), clone: t.TempDir()}
+	w := &World{t: t, Remote: gittest.New(t), database: newDatabase(t)}
+	w.Git = gitwriter.Options{URL: w.Remote.Path, Dir: t.TempDir(), Branch: demo.Branch, Author: demo.Author}
 	w.NewForge = func(git *gitwriter.Repository) forge.Forge { return plaingit.New(git) }
 	w.Options = portal.Options{
 		Teams: demo.Teams, Environments: demo.Environments, PublicURL: "http://portal.test",
@@ -106,9 +108,9 @@ func New(t testing.TB, setUp ...func(*World)) *World {
 // Start runs the portal on whatever the database and the remote hold.
 func (w *World) Start() {
 	w.t.Helper()
-	git, err := gitwriter.Open(gitwriter.Options{URL: w.Remote.Path, Dir: w.clone, Branch: demo.Branch, Author: demo.Author})
+	git, err := gitwriter.Open(w.Git)
 	Must(w.t, err)
-	w.DB = w.openDB()
+	w.DB = w.database.open()
 	options := w.Options
 	options.DB = w.DB
 	options.Repositories = append(options.Repositories, portal.Repository{Name: demo.Repository, Git: git, Forge: w.NewForge(git)})
@@ -129,8 +131,23 @@ func (w *World) Start() {
 // Stop ends the portal.
 func (w *World) Stop() { w.stop() }
 
+// Crash ends the portal as kill -9 would: what it writes to SQLite after cut has run is lost.
+// Cut must keep it from the remote and the forge. On PostgreSQL its jobs can still note their failure.
+func (w *World) Crash(cut func()) {
+	w.t.Helper()
+	var restore func()
+	// While this transaction is open, nothing else writes.
+	Must(w.t, w.DB.Write(w.t.Context(), func(store.Tx) error {
+		cut()
+		restore = w.database.snapshot()
+		return nil
+	}))
+	w.Stop()
+	restore()
+}
+
 // LoseDatabase makes the next Start begin on an empty one.
-func (w *World) LoseDatabase() { w.openDB = NewDatabase(w.t) }
+func (w *World) LoseDatabase() { w.database = newDatabase(w.t) }
 
 // Advance moves the portal's clock.
 func (w *World) Advance(d time.Duration) { w.skew.Add(int64(d)) }
@@ -141,19 +158,29 @@ func (w *World) Log() string { return w.log.String() }
 // SetPolicy makes the next Start use the shipped policy with these files added or replaced.
 func (w *World) SetPolicy(files map[string]string) {
 	w.t.Helper()
+	var err error
+	w.Options.Policy, err = PolicyWith(files, w.Options.Catalog.Templates()...)
+	Must(w.t, err)
+}
+
+// PolicyWith compiles the shipped policy with these files added or replaced.
+func PolicyWith(files map[string]string, templates ...*catalog.Template) (*policy.Engine, error) {
 	merged := fstest.MapFS{}
 	names, err := fs.Glob(shippedpolicy.FS, "*")
-	Must(w.t, err)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		data, err := fs.ReadFile(shippedpolicy.FS, name)
-		Must(w.t, err)
+		if err != nil {
+			return nil, err
+		}
 		merged[name] = &fstest.MapFile{Data: data}
 	}
 	for name, text := range files {
 		merged[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	w.Options.Policy, err = portal.LoadPolicy(merged, w.Options.Catalog.Templates()...)
-	Must(w.t, err)
+	return portal.LoadPolicy(merged, templates...)
 }
 
 // Setting gives SetPolicy the shipped settings with one of them changed.

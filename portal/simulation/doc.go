@@ -1,6 +1,7 @@
-// Package simulation holds a seeded test of the whole portal. People request, revise,
-// approve, cancel and delete while others push, the forge fails and the portal restarts.
+// Package simulation holds a seeded test of the whole portal. People request, revise, approve,
+// cancel and delete while others push, git and the forge fail, policy breaks and the portal crashes.
 // What then stands in git is checked against a ledger that the test keeps for itself.
 //
-// A seed fixes the actions and the faults, and not how the portal's jobs interleave with them.
+// A seed fixes the dice, and not how the portal's jobs interleave with what people do,
+// so a seed that failed may need several runs (-count) to fail again.
 package simulation
