@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -149,6 +150,9 @@ func (w *work) conclude(ctx context.Context, err error) error {
 	}
 	w.portal.log.Error("a request's job failed, and will be repeated", "request", w.ID, "error", err)
 	reason := fmt.Sprintf("The repository %s cannot be reached or updated just now. Countersign keeps trying; if this lasts, tell an admin.", w.Repository)
+	if errors.Is(err, syscall.ENOSPC) {
+		reason = "Countersign's disk is full. It keeps trying; an admin must make room."
+	}
 	return errors.Join(err, w.setObstacle(ctx, reason, false))
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,8 +26,10 @@ type replica struct {
 	t      *testing.T
 	folder string
 	env    []string
-	cmd    *exec.Cmd
-	exited chan error
+	// wrapper is a command that runs it, and becomes it.
+	wrapper []string
+	cmd     *exec.Cmd
+	exited  chan error
 }
 
 func freeAddress(t *testing.T) string {
@@ -55,7 +58,8 @@ func (r *replica) file(name string) string { return filepath.Join(r.folder, name
 
 // command outlives the test's context, so that a browser is closed before its server.
 func (r *replica) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(context.WithoutCancel(r.t.Context()), "countersign", append(args, "--config", r.file("countersign.yaml"))...)
+	args = slices.Concat(r.wrapper, []string{"countersign"}, args, []string{"--config", r.file("countersign.yaml")})
+	cmd := exec.CommandContext(context.WithoutCancel(r.t.Context()), args[0], args[1:]...)
 	cmd.Env = append(os.Environ(), r.env...)
 	return cmd
 }

@@ -67,6 +67,9 @@ func (s *server) problemOf(ctx context.Context, err error) *Problem {
 	if ctx.Err() == nil {
 		s.Log.ErrorContext(ctx, "an API call failed", "error", err)
 	}
+	if outage := s.Portal.Outage(ctx, err); outage != nil {
+		return s.problemOf(ctx, outage)
+	}
 	return newProblem(http.StatusInternalServerError, "Something went wrong in Countersign. Try again; an admin can find the cause in the log.")
 }
 
@@ -95,6 +98,8 @@ func fieldError(detail *huma.ErrorDetail) catalog.FieldError {
 		return catalog.FieldError{Field: missing[1], Message: "Give " + missing[1] + ": it is required."}
 	case detail.Message == "unexpected property":
 		return catalog.FieldError{Field: field, Message: "This call takes no " + field + ". Check its spelling; a template's answers go inside inputs."}
+	case strings.Contains(detail.Message, "exceeded max depth"):
+		return catalog.FieldError{Message: "The body is nested deeper than the limit of 32 levels. Flatten it."}
 	case field == "":
 		return catalog.FieldError{Message: "The body cannot be read as this call's JSON: " + detail.Message + "."}
 	}

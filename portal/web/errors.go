@@ -60,6 +60,9 @@ func (s *site) explain(c *gin.Context, err error) problem {
 		return *errRows
 	}
 	s.logFailure(c, err)
+	if outage := s.Portal.Outage(c.Request.Context(), err); outage != nil {
+		return s.explain(c, outage)
+	}
 	return *errInternal
 }
 

@@ -206,8 +206,7 @@ func (s *site) redeemCode(c *gin.Context) {
 	case errors.Is(err, auth.ErrSignedOut):
 		c.String(http.StatusBadRequest, "%s\n", login.ErrBadCode)
 	case err != nil:
-		s.logFailure(c, err)
-		c.Status(http.StatusInternalServerError)
+		s.failInText(c, err)
 	default:
 		c.JSON(http.StatusOK, token)
 	}
@@ -216,9 +215,13 @@ func (s *site) redeemCode(c *gin.Context) {
 func (s *site) revokeToken(c *gin.Context) {
 	c.Status(http.StatusNoContent)
 	if err := s.Auth.Revoke(c.Request.Context(), c.PostForm("token")); err != nil {
-		s.logFailure(c, err)
-		c.Status(http.StatusInternalServerError)
+		s.failInText(c, err)
 	}
+}
+
+func (s *site) failInText(c *gin.Context, err error) {
+	p := s.explain(c, err)
+	c.String(p.status, "%s\n", p.message)
 }
 
 // leave sends the browser to another site. The policy's form-action forbids a redirect there after a
