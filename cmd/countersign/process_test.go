@@ -28,7 +28,11 @@ var printedAddress = regexp.MustCompile(`http://127\.0\.0\.1:[0-9]+`)
 // start runs countersign until it prints its address.
 func start(t *testing.T, args ...string) process {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "countersign", args...)
+	return startCommand(t, exec.CommandContext(t.Context(), "countersign", args...))
+}
+
+func startCommand(t *testing.T, cmd *exec.Cmd) process {
+	t.Helper()
 	cmd.Stderr = t.Output()
 	printed, err := cmd.StdoutPipe()
 	Must(t, err)
@@ -41,7 +45,7 @@ func start(t *testing.T, args ...string) process {
 			return process{URL: url, Kill: kill}
 		}
 	}
-	t.Fatalf("countersign %s ended without printing its address", args[0])
+	t.Fatalf("%s ended without printing its address", cmd)
 	return process{}
 }
 
