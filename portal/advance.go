@@ -140,6 +140,10 @@ func (w *work) conclude(ctx context.Context, err error) error {
 		return w.setObstacle(ctx, "", false)
 	}
 	if wait, ok := asWait(err); ok {
+		if wait.after == 0 && w.merging() && w.state() != Applying {
+			// Nobody can act on it until a later run has given up the merge's hold.
+			wait.after = 2 * time.Second
+		}
 		if err := w.setObstacle(ctx, wait.reason, wait.blocked); err != nil || wait.after == 0 {
 			return err
 		}

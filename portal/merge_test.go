@@ -9,11 +9,13 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"countersign/catalog"
 	"countersign/gitwriter"
 	"countersign/gitwriter/forge"
 	"countersign/gitwriter/forge/plaingit"
+	"countersign/gitwriter/gittest"
 	"countersign/portal"
 	. "countersign/portal/portaltest"
 )
@@ -189,6 +191,37 @@ func (f *forgetful) Merge(ctx context.Context, ref forge.Ref, order forge.Order)
 		return "", errLost
 	}
 	return landed, err
+}
+
+// interrupted fails its first merge before it takes effect, and meanwhile someone pushes to the branch.
+type interrupted struct {
+	*plaingit.Forge
+	remote *gittest.Remote
+	failed atomic.Bool
+}
+
+func (f *interrupted) Merge(ctx context.Context, ref forge.Ref, order forge.Order) (gitwriter.SHA, error) {
+	if f.failed.Swap(true) {
+		return f.Forge.Merge(ctx, ref, order)
+	}
+	f.remote.Commit(ref.Branch, map[string]string{"foreign.txt": ""})
+	return "", errLost
+}
+
+func TestAForeignPushAfterALostMergeCanStillBeDiscarded(t *testing.T) {
+	t.Parallel()
+	w := New(t, func(w *World) {
+		w.NewForge = func(git *gitwriter.Repository) forge.Forge {
+			return &interrupted{Forge: plaingit.New(git), remote: w.Remote}
+		}
+	})
+	r := w.Approve(SecOps2, w.Submit(Dev1, Queue("orders")))
+	w.AwaitThat(r.ID, "is blocked", func(r *portal.Request) bool { return r.Blocked })
+	w.Advance(3 * time.Minute)
+	w.AwaitThat(r.ID, "can be retried", func(r *portal.Request) bool { return r.Can.Retry })
+	_, err := w.Portal.Retry(t.Context(), Dev1, r.ID)
+	Must(t, err)
+	w.Await(r.ID, portal.Merged)
 }
 
 func TestALostAnswerRepeatsNothing(t *testing.T) {
