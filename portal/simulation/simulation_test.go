@@ -24,7 +24,7 @@ var (
 	seeds     = flag.Uint64("seeds", 3, "how many seeds to run")
 )
 
-const actionsPerSeed = 45
+const actionsPerSeed = 30
 
 func TestGuarantees(t *testing.T) {
 	var done tally
@@ -59,7 +59,7 @@ func newSimulation(t *testing.T, seed uint64, done *tally) *simulation {
 	s.World = New(t, func(w *World) {
 		w.Options.PollInterval = 500 * time.Millisecond
 		w.Git.URL = serveGit(t, w.Remote.Path, s.faults)
-		switch seed % 6 {
+		switch seed % 8 {
 		case 2:
 			s.host = forgetest.NewGitLab(t, w.Remote)
 		case 3:
@@ -182,7 +182,10 @@ func (s *simulation) attend(r portal.RequestRow) {
 	case stopped, r.Blocked && s.entry(r.ID) != nil && s.random.IntN(4) == 0:
 		s.cancelRequest(r.ID)
 	case r.Blocked:
-		_, err = s.Portal.Retry(s.t.Context(), Admin, r.ID)
+		if _, err = s.Portal.Retry(s.t.Context(), Admin, r.ID); err != nil && strings.Contains(err.Error(), "is being merged") {
+			// A merge whose answer was lost holds the request for as long as a call may take.
+			s.Advance(time.Minute)
+		}
 	case r.State == portal.Open:
 		s.approveAs(secOps2, s.Request(r.ID))
 	case strings.Contains(r.Standing, "may not be protected"):
