@@ -118,9 +118,10 @@ func spoil[T any](f *faults, kind access, call func() (T, error)) (none T, err e
 func serveGit(t *testing.T, repository string, f *faults) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		service, answerType, args, kind := strings.TrimPrefix(r.URL.Path, "/"), "result", []string{"--stateless-rpc"}, reads
-		if service == "info/refs" {
+		switch service {
+		case "info/refs":
 			service, answerType, args = r.URL.Query().Get("service"), "advertisement", append(args, "--advertise-refs")
-		} else if service == "git-receive-pack" {
+		case "git-receive-pack":
 			kind = writes
 		}
 		answer, err := spoil(f, kind, func() ([]byte, error) {
