@@ -14,10 +14,12 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // Commit writes the step as a child of base, in the clone alone. It fails as
@@ -150,10 +152,10 @@ func InitBare(ctx context.Context, dir, branch string, author Signature, files m
 }
 
 func writeFirstCommit(dir, branch string, commit *object.Commit, files map[string]*string) (err error) {
-	objects := openObjects(dir)
+	objects, storage := openObjects(dir), filesystem.NewStorage(osfs.New(dir), nil)
 	defer objects.close()
 	ref := plumbing.NewBranchReferenceName(branch)
-	if _, err := git.InitWithOptions(objects.storage, nil, git.InitOptions{DefaultBranch: ref}); err != nil {
+	if _, err := git.InitWithOptions(storage, nil, git.InitOptions{DefaultBranch: ref}); err != nil {
 		return err
 	}
 	// go-git writes no config for a bare repository, which leaves git to guess.
@@ -167,5 +169,5 @@ func writeFirstCommit(dir, branch string, commit *object.Commit, files map[strin
 	if err != nil {
 		return err
 	}
-	return cmp.Or(os.Remove(filepath.Join(dir, scratchDir)), objects.storage.SetReference(plumbing.NewHashReference(ref, hash)))
+	return cmp.Or(os.Remove(filepath.Join(dir, scratchDir)), storage.SetReference(plumbing.NewHashReference(ref, hash)))
 }

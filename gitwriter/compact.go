@@ -59,7 +59,7 @@ func (o *objects) packLoose() (packed int, err error) {
 	}
 	for _, hash := range hashes {
 		o.mu.Lock()
-		err = cmp.Or(err, o.storage.DeleteLooseObject(hash))
+		err = cmp.Or(err, o.disk.ObjectDelete(hash))
 		o.mu.Unlock()
 	}
 	return len(hashes), err
@@ -68,14 +68,14 @@ func (o *objects) packLoose() (packed int, err error) {
 func (o *objects) readLoose() (*memory.Storage, []plumbing.Hash, error) {
 	var loose []plumbing.Hash
 	o.mu.Lock()
-	err := o.storage.ForEachObjectHash(func(hash plumbing.Hash) error {
+	err := o.disk.ForEachObjectHash(func(hash plumbing.Hash) error {
 		if loose = append(loose, hash); len(loose) == 2*looseLimit {
 			return storer.ErrStop
 		}
 		return nil
 	})
 	o.mu.Unlock()
-	if err != nil {
+	if err != nil && !errors.Is(err, storer.ErrStop) {
 		return nil, nil, err
 	}
 	contents, size := memory.NewStorage(), int64(0)

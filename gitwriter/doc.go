@@ -14,7 +14,7 @@
 // Each object is checked against its hash when it is read. After a failed
 // check, the next fetch replaces the clone.
 //
-// go-git supplies storage and the protocol's messages, but not its Fetch and
+// go-git supplies the file formats and the protocol's messages, but not its Fetch and
 // Push, which walk the whole history, nor its transports, which can outlive a
 // context and can hang up on a post-receive hook.
 package gitwriter

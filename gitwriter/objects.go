@@ -13,11 +13,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 const (
@@ -28,14 +26,14 @@ const (
 
 var errTooBig = errors.New("the object is too big")
 
-// objects guards go-git's storage, which is not safe even for concurrent reads.
+// objects guards the disk, which is not safe even for concurrent reads.
 // Objects never change, so the lock is held for one object at a time.
 type objects struct {
 	dir     string
 	damaged atomic.Bool
 
 	mu          sync.Mutex
-	storage     *filesystem.Storage
+	disk        *disk
 	checked     cache.Object // objects known to match their hash
 	trees       map[plumbing.Hash][]object.TreeEntry
 	treeEntries int
@@ -48,21 +46,20 @@ func openObjects(dir string) *objects {
 }
 
 func (o *objects) openStorage() {
-	o.storage = filesystem.NewStorageWithOptions(osfs.New(o.dir), cache.NewObjectLRU(cachedObjectBytes),
-		filesystem.Options{MaxOpenDescriptors: 16, LargeObjectThreshold: MaxBytes})
+	o.disk = newDisk(o.dir)
 	o.checked = cache.NewObjectLRU(cachedObjectBytes)
 	o.trees, o.treeEntries = map[plumbing.Hash][]object.TreeEntry{}, 0
 }
 
-func (o *objects) close() error {
+func (o *objects) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.storage.Close()
+	o.disk.close()
 }
 
 // clear discards every object. The caller holds the lock, or is alone.
 func (o *objects) clear() error {
-	_ = o.storage.Close() // it is being discarded
+	o.disk.close()
 	defer o.openStorage()
 	if err := os.RemoveAll(filepath.Join(o.dir, "objects")); err != nil {
 		return err
@@ -75,41 +72,26 @@ func (o *objects) clear() error {
 func (o *objects) find(kind plumbing.ObjectType, hash plumbing.Hash, limit int64) (plumbing.EncodedObject, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if known, ok := o.checked.Get(hash); ok && known.Size() <= limit && (kind == known.Type() || kind == plumbing.AnyObject) {
-		return known, nil
+	found, checked := o.checked.Get(hash)
+	if !checked {
+		var err error
+		switch found, err = o.disk.read(hash, limit); {
+		case errors.Is(err, plumbing.ErrObjectNotFound), errors.Is(err, errTooBig):
+			return nil, err
+		case err != nil:
+			return nil, o.damage(hash, err.Error())
+		case found.Hash() != hash:
+			return nil, o.damage(hash, "wrong content")
+		}
+		o.checked.Put(found)
 	}
-	stored, err := o.storage.EncodedObject(kind, hash)
-	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		return nil, err
-	}
-	if err != nil {
-		return nil, o.damage(hash, err.Error())
-	}
-	if stored.Size() > limit {
+	switch {
+	case kind != found.Type() && kind != plumbing.AnyObject:
+		return nil, plumbing.ErrObjectNotFound
+	case found.Size() > limit:
 		return nil, errTooBig
 	}
-	loaded, err := inMemory(stored)
-	if err != nil {
-		return nil, o.damage(hash, err.Error())
-	}
-	if loaded.Hash() != hash {
-		return nil, o.damage(hash, "wrong content")
-	}
-	o.checked.Put(loaded)
-	return loaded, nil
-}
-
-// inMemory copies an object, so that its hash is that of its content and not one that an index claims.
-func inMemory(stored plumbing.EncodedObject) (*plumbing.MemoryObject, error) {
-	reader, err := stored.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	loaded := &plumbing.MemoryObject{}
-	loaded.SetType(stored.Type())
-	_, err = io.Copy(loaded, reader)
-	return loaded, err
+	return found, nil
 }
 
 // load returns an object that a ref or another object names, and so must be there.
@@ -199,8 +181,8 @@ var compressors = sync.Pool{New: func() any {
 	return compressor
 }}
 
-// put stores a loose object.
-func (o *objects) put(encoded *plumbing.MemoryObject) (plumbing.Hash, error) {
+// put stores, as a loose object, one that is in memory.
+func (o *objects) put(encoded plumbing.EncodedObject) (plumbing.Hash, error) {
 	hash := encoded.Hash()
 	content, err := contentOf(encoded)
 	if err != nil || o.isChecked(hash) {

@@ -59,8 +59,13 @@ func (o *objects) keep(pack *os.File, index *idxfile.MemoryIndex, whole bool) er
 	if err := writeAtomically(o.dir, base+".idx", encoded.Bytes()); err != nil {
 		return err
 	}
-	o.storage.Reindex()
-	return os.Rename(pack.Name(), base+".pack")
+	if err := os.Rename(pack.Name(), base+".pack"); err != nil {
+		return err
+	}
+	if err := o.disk.findPacks(); err != nil {
+		return o.damage(index.PackfileChecksum, err.Error())
+	}
+	return nil
 }
 
 // writeAtomically does not wait for the disk: a clone that a power cut damages is made again.
@@ -116,10 +121,7 @@ func (o *objects) unpack(path string, index idxfile.Index) error {
 			return err
 		}
 		err = all.ForEach(func(encoded plumbing.EncodedObject) error {
-			loaded, err := inMemory(encoded)
-			if err == nil {
-				_, err = o.put(loaded)
-			}
+			_, err := o.put(encoded)
 			return err
 		})
 		if err != nil {

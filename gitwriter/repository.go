@@ -101,7 +101,8 @@ func Open(options Options) (*Repository, error) {
 // Close releases the clone.
 func (r *Repository) Close() error {
 	r.remote.Close()
-	return errors.Join(r.objects.close(), r.lock.Unlock())
+	r.objects.close()
+	return r.lock.Unlock()
 }
 
 // Target returns the branch that changes are merged into.

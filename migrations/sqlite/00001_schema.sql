@@ -42,6 +42,7 @@ CREATE TABLE requests (
 );
 CREATE INDEX requests_by_team ON requests (team, seq);
 CREATE INDEX requests_by_state ON requests (state, seq);
+CREATE INDEX requests_by_name ON requests (name, seq);
 CREATE INDEX requests_by_resource ON requests (resource_id, seq);
 CREATE INDEX requests_by_campaign ON requests (campaign_id, seq) WHERE campaign_id <> '';
 CREATE INDEX requests_due ON requests (due_at) WHERE due_at IS NOT NULL;
@@ -174,13 +175,14 @@ CREATE TABLE resources (
     status_message TEXT NOT NULL,
     synced         BOOLEAN NOT NULL,
     departing      TEXT NOT NULL,
-    record         TEXT NOT NULL,
     rollout        TEXT NOT NULL,
-    report         TEXT NOT NULL
+    report         TEXT NOT NULL,
+    record         TEXT NOT NULL
 );
 CREATE INDEX resources_by_team ON resources (team, environment, removed, template, id);
-CREATE INDEX resources_by_name ON resources (name, id);
-CREATE INDEX resources_by_template ON resources (template, removed, version);
+CREATE INDEX resources_by_name ON resources (name, id, removed, environment);
+CREATE INDEX resources_of_team ON resources (team, removed, name, id, environment, template);
+CREATE INDEX resources_by_template ON resources (template, removed, name, id, version);
 CREATE INDEX resources_by_status ON resources (status, name, id);
 CREATE INDEX resources_edited ON resources (name, id) WHERE edited;
 CREATE INDEX resources_by_expiry ON resources (expires_at) WHERE expires_at IS NOT NULL;

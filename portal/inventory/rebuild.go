@@ -40,7 +40,7 @@ type undated struct {
 }
 
 func (x *Index) rebuild(ctx context.Context, previous gitwriter.SHA) error {
-	return x.DB.Write(ctx, func(tx store.Tx) error {
+	return x.DB.WriteMuch(ctx, func(tx store.Tx) error {
 		b := &rebuilding{rows: rows{index: x, shared: proposal.SharedFiles{Tree: x.Git.Tree(x.Git.Head())}}, ctx: ctx, tx: tx, head: x.Git.Head(), unseen: map[string]ownedFile{}, undated: map[string]undated{}}
 		if err := tx.ClearIndex(x.Repository); err != nil {
 			return err

@@ -14,8 +14,9 @@ import (
 type builder struct {
 	Draft
 	proposal *Proposal
-	// rendered is empty for a delete.
+	// rendered is empty for a delete, as are the claims in its files.
 	rendered catalog.Rendered
+	claims   []catalog.Claim
 	// owned are the resource's files as the repository holds them, and written as the portal left them.
 	owned, written []catalog.File
 	before         []catalog.Object
@@ -76,7 +77,8 @@ func (b *builder) render() error {
 		record.Reaches = append(record.Reaches, catalog.Reach(grant))
 	}
 	// Another template may spell its identities otherwise, and still make the same thing.
-	for _, claim := range claimsOf(rendered.Files) {
+	b.claims = claimsOf(rendered.Files)
+	for _, claim := range b.claims {
 		if !strings.HasPrefix(claim.Key, "kubernetes/") {
 			scope := map[bool]string{false: b.Environment.Name, true: "*"}[claim.Global]
 			record.Identities = append(record.Identities, catalog.Identity{Key: "name/" + scope + "/" + claim.Key, Label: claim.Label})
@@ -167,7 +169,7 @@ func (b *builder) describeToPolicy() {
 	p := b.proposal
 	subject := p.Subject()
 	held := claimsOf(b.owned)
-	p.Claims = slices.DeleteFunc(claimsOf(b.rendered.Files), func(c catalog.Claim) bool { return slices.ContainsFunc(held, clashesWith(c)) })
+	p.Claims = slices.DeleteFunc(b.claims, func(c catalog.Claim) bool { return slices.ContainsFunc(held, clashesWith(c)) })
 	p.Input = Describe(*subject, b.Environment)
 	p.Input.Action, p.Input.PreviousTeam, p.Input.Destroys = string(b.Action), p.PreviousTeam(), p.Destroys
 	p.Input.Inputs, p.Input.PreviousInputs = p.Inputs(), p.PreviousInputs()

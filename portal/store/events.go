@@ -118,11 +118,10 @@ func (s *EventSearch) byWords(words []string) {
 	}
 	// A clearance's note is JSON, whose keys would match.
 	s.where("note <> '' AND kind <> 'cleared'")
-	literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 	for _, word := range words {
 		either := s.reader.db
 		for _, spelling := range spellings(word) {
-			either = either.Or("LOWER(note) LIKE LOWER(?) ESCAPE '!'", "%"+literal.Replace(spelling)+"%")
+			either = either.Or("LOWER(note) LIKE LOWER(?) ESCAPE '!'", containing(spelling))
 		}
 		s.query = s.query.Where(either)
 	}

@@ -89,8 +89,16 @@ func (tx Tx) RemoveManifests(files []string) error {
 // ClearIndex empties a repository's index.
 func (tx Tx) ClearIndex(repository string) error {
 	const owned, there = "owner IN (SELECT id FROM resources WHERE repository = ?)", "repository = ?"
-	return cmp.Or(remove[Link](tx, owned, repository), remove[Address](tx, owned, repository),
-		remove[Resource](tx, there, repository), remove[Manifest](tx, there, repository), remove[Damage](tx, there, repository))
+	err := cmp.Or(remove[Link](tx, owned, repository), remove[Address](tx, owned, repository), remove[Manifest](tx, there, repository), remove[Damage](tx, there, repository))
+	if err != nil {
+		return err
+	}
+	// In parts, as one statement would hold a copy of every page that it changes.
+	ids, err := all[string](tx.db.Model(&Resource{}).Select("id").Where(there, repository))
+	for batch := range slices.Chunk(ids, 1000) {
+		err = cmp.Or(err, remove[Resource](tx, "id IN ?", batch))
+	}
+	return err
 }
 
 func remove[T any, Value string | []string](tx Tx, where string, value Value) error {

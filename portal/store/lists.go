@@ -22,10 +22,23 @@ func (m Match) apply(query *gorm.DB) *gorm.DB {
 		}
 	}
 	if m.NamePart != "" {
-		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(strings.ToLower(m.NamePart))
-		query = query.Where("LOWER(name) LIKE ? ESCAPE '!'", "%"+literal+"%")
+		query = whereNameHolds(query, m.NamePart)
 	}
 	return query
+}
+
+// whereNameHolds ignores case, as SQLite's LIKE does by itself. Names are ASCII.
+func whereNameHolds(query *gorm.DB, part string) *gorm.DB {
+	like := "LIKE"
+	if query.Name() == "postgres" {
+		like = "ILIKE"
+	}
+	return query.Where("name "+like+" ? ESCAPE '!'", containing(part))
+}
+
+// containing is the LIKE pattern, escaped with "!", for a text that holds part.
+func containing(part string) string {
+	return "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(part) + "%"
 }
 
 // RequestQuery selects requests.
@@ -53,6 +66,10 @@ type RequestQuery struct {
 func (q RequestQuery) apply(db *gorm.DB) *gorm.DB {
 	const hasParty = "EXISTS (SELECT 1 FROM parties WHERE request_id = requests.id AND role = ? AND party IN ?)"
 	query := q.Match.apply(db.Model(&Request{}))
+	if q.NamePart != "" && q.Team == "" && len(q.Awaiting) == 0 && (q.Everything || len(q.Approver) > 0) {
+		// No index narrows this search, and that of names is a twentieth of the table.
+		query = query.Where("seq IN (?)", whereNameHolds(db.Model(&Request{}).Select("seq"), q.NamePart))
+	}
 	if q.State != "" {
 		query = query.Where("state = ?", q.State)
 	}

@@ -84,6 +84,17 @@ func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
 	})
 }
 
+// WriteMuch is Write for a transaction that fills whole tables. SQLite gets the memory
+// to keep their indexes at hand, and keeps there what each statement would need to undo itself.
+func (db *DB) WriteMuch(ctx context.Context, change func(Tx) error) error {
+	if db.writer.Name() == "sqlite" {
+		// There is one writing connection, and the settings only affect speed.
+		db.writer.Exec("PRAGMA cache_size = -49152; PRAGMA temp_store = MEMORY")
+		defer db.writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA shrink_memory")
+	}
+	return db.Write(ctx, change)
+}
+
 // SQL exposes the transaction, so that a job commits with the state it follows from.
 func (tx Tx) SQL() *sql.Tx { return tx.db.Statement.ConnPool.(*sql.Tx) }
 
