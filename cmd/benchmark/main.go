@@ -1,0 +1,113 @@
+// Benchmark measures the countersign binary on a small and on a large company, and prints the
+// table of docs/performance.md. It needs Linux, Go and git, and is run from the module's root.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+)
+
+func main() {
+	var b benchmark
+	flag.StringVar(&b.data, "data", "", "`folder` that keeps the generated companies for the next run (default: a temporary one)")
+	flag.StringVar(&b.binary, "binary", "", "the countersign `program` to measure (default: built from this module)")
+	flag.IntVar(&b.resources, "resources", 100_000, "resources in the large company, which has as many past requests and a tenth as many commits")
+	flag.IntVar(&b.soak, "soak", 10_000, "requests to take from submission to merge while watching memory and the clone; 0 for none")
+	flag.Parse()
+	if err := b.run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type benchmark struct {
+	data, binary    string
+	resources, soak int
+	scratch         string
+}
+
+func (b benchmark) run() (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if b.scratch, err = os.MkdirTemp("", "countersign-benchmark-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	if b.data == "" {
+		b.data = b.scratch
+	}
+	if b.binary == "" {
+		b.binary = filepath.Join(b.scratch, "countersign")
+		if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "./cmd/countersign").CombinedOutput(); err != nil {
+			return fmt.Errorf("build countersign: %w\n%s", err, out)
+		}
+	}
+	var results table
+	for _, resources := range []int{100, b.resources} {
+		results.addColumn(fmt.Sprintf("%d resources", resources))
+		if err := b.measureAt(ctx, resources, &results); err != nil {
+			return fmt.Errorf("at %d resources: %w", resources, err)
+		}
+	}
+	results.print(os.Stdout)
+	if b.soak == 0 {
+		return nil
+	}
+	dir, err := b.copyOfCompany(ctx, 100)
+	if err != nil {
+		return err
+	}
+	return soak(ctx, b.binary, dir, b.soak)
+}
+
+func (b benchmark) measureAt(ctx context.Context, resources int, results *table) error {
+	dir, err := b.copyOfCompany(ctx, resources)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	log.Printf("measuring at %d resources", resources)
+	m := measurement{ctx: ctx, binary: b.binary, dir: dir, resources: resources, results: results}
+	for _, measure := range []func() error{m.start, m.atWork, m.forgeCalls, m.rebuild} {
+		if err := measure(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyOfCompany gives a demo's data folder that a run may change.
+func (b benchmark) copyOfCompany(ctx context.Context, resources int) (string, error) {
+	original := filepath.Join(b.data, fmt.Sprint("company-", resources))
+	complete := original + ".complete"
+	if _, err := os.Stat(complete); err != nil {
+		log.Printf("generating a company of %d resources", resources)
+		if err := os.RemoveAll(original); err != nil {
+			return "", err
+		}
+		if err := generateRepository(ctx, remoteIn(original), resources); err != nil {
+			return "", err
+		}
+		if err := generatePast(ctx, b.binary, original, resources); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(complete, nil, 0o600); err != nil {
+			return "", err
+		}
+	}
+	dir := filepath.Join(b.scratch, "run")
+	if err := os.CopyFS(dir, os.DirFS(original)); err != nil {
+		return "", err
+	}
+	// The copy's own writes would slow the portal's.
+	return dir, exec.CommandContext(ctx, "sync").Run()
+}
+
+func remoteIn(dir string) string   { return filepath.Join(dir, "infra.git") }
+func cloneIn(dir string) string    { return filepath.Join(dir, "clone") }
+func databaseIn(dir string) string { return filepath.Join(dir, "countersign.db") }

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"slices"
+	"strings"
+	"time"
+)
+
+// table has a row for each measure, in the order in which they were first taken.
+type table struct {
+	columns []string
+	rows    []row
+}
+
+type row struct {
+	measure string
+	cells   []string
+}
+
+func (t *table) addColumn(title string) { t.columns = append(t.columns, title) }
+
+// add fills the measure's next cell.
+func (t *table) add(measure, cell string) {
+	log.Printf("%s: %s", measure, cell)
+	i := slices.IndexFunc(t.rows, func(r row) bool { return r.measure == measure })
+	if i < 0 {
+		i, t.rows = len(t.rows), append(t.rows, row{measure: measure})
+	}
+	t.rows[i].cells = append(t.rows[i].cells, cell)
+}
+
+func (t *table) print(out io.Writer) {
+	fmt.Fprintf(out, "\n| measure | %s |\n|---|%s\n", strings.Join(t.columns, " | "), strings.Repeat("---|", len(t.columns)))
+	for _, r := range t.rows {
+		fmt.Fprintf(out, "| %s | %s |\n", r.measure, strings.Join(r.cells, " | "))
+	}
+}
+
+type samples []time.Duration
+
+func (s samples) percentile(p int) time.Duration {
+	return slices.Sorted(slices.Values(s))[(len(s)-1)*p/100]
+}
+
+func (s samples) median() time.Duration { return s.percentile(50) }
+
+// timeEach runs do so many times, one after another.
+func timeEach(times int, do func(i int) error) (taken samples, err error) {
+	for i := range times {
+		started := time.Now()
+		if err := do(i); err != nil {
+			return nil, err
+		}
+		taken = append(taken, time.Since(started))
+	}
+	return taken, nil
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+func seconds(d time.Duration) string      { return fmt.Sprintf("%.2f s", d.Seconds()) }
+func mebibytes(bytes int64) string        { return fmt.Sprintf("%d MiB", bytes>>20) }
