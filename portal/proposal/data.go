@@ -156,6 +156,7 @@ func (b *builder) reprotect() (err error) {
 	if b.rendered.Files, _, err = b.filesIn(catalog.Live); err != nil {
 		return err
 	}
+	b.claims = claimsOf(b.rendered.Files)
 	if b.rendered.Objects, err = Objects(b.rendered.Files...); err != nil {
 		return err
 	}
