@@ -2,6 +2,7 @@ package gitwriter
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 )
@@ -34,7 +35,6 @@ func (c *convoy[Item, Result]) join(ctx context.Context, items ...Item) (Result,
 	case <-t.done:
 	case c.road <- struct{}{}:
 		c.lead(ctx, t)
-		<-c.road
 	case <-ctx.Done():
 		c.leave(t, &items)
 		return *new(Result), ctx.Err()
@@ -63,8 +63,9 @@ func (c *convoy[Item, Result]) leave(t *trip[Item, Result], call *[]Item) {
 	}
 }
 
-// lead makes the trip, unless another of its calls already has.
+// lead makes the trip, unless another of its calls already has, and frees the road.
 func (c *convoy[Item, Result]) lead(ctx context.Context, t *trip[Item, Result]) {
+	defer func() { <-c.road }()
 	c.mu.Lock()
 	first := c.forming == t
 	if first {
@@ -78,6 +79,8 @@ func (c *convoy[Item, Result]) lead(ctx context.Context, t *trip[Item, Result]) 
 	for _, call := range t.calls {
 		items = append(items, *call...)
 	}
+	defer close(t.done)
+	// This error stands only after a panic.
+	t.err = errors.New("the shared conversation broke off")
 	t.result, t.err = c.travel(ctx, items...)
-	close(t.done)
 }

@@ -269,8 +269,7 @@ func (w *work) observe(ctx context.Context) (err error) {
 		return err
 	}
 	w.observed = time.Now()
-	// A merge that was sent before a crash may still be on its way, for as long as a call may take.
-	abandoned := w.mr.State == forge.Open && w.merging() && w.state() != Applying && w.portal.now().Sub(*w.step.ClearedAt) > 2*time.Minute
+	abandoned := w.mr.State == forge.Open && w.merging() && w.state() != Applying && w.portal.now().Sub(*w.step.ClearedAt) > mergeHold
 	seen := sightingOf(w.mr).String()
 	if w.mr.State != forge.Open || (seen == w.step.Seen && !abandoned) {
 		return nil

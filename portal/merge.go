@@ -15,8 +15,12 @@ import (
 	"countersign/portal/store"
 )
 
-// turnLimit is how long one request's checks may hold up those behind it.
-const turnLimit = 30 * time.Minute
+const (
+	// turnLimit is how long one request's checks may hold up those behind it.
+	turnLimit = 30 * time.Minute
+	// mergeHold is how long a call to merge may take, and so how long one that was sent before a crash may still be on its way.
+	mergeHold = 2 * time.Minute
+)
 
 // merge lands an approved request. Merges into one branch take turns, across replicas.
 func (w *work) merge(ctx context.Context) error {
@@ -46,8 +50,8 @@ func (w *work) tryMerge(ctx context.Context) error {
 	if w.isPlanned() && !w.exchange.Settled {
 		return w.orderApply(ctx)
 	}
-	message, err := w.clear(ctx)
-	if err != nil {
+	var message string
+	if err := w.update(ctx, func(t *transition) (err error) { message, err = t.clear(); return err }); err != nil {
 		return err
 	}
 	landed, err := w.mergeOnForge(ctx, base, message)
@@ -201,12 +205,6 @@ func (w *work) waitForForge(reason string, blocked bool) error {
 		wait.blocked, wait.after = true, max(wait.after, 2*time.Second)
 	}
 	return wait
-}
-
-// clear returns the merge's message, or an error if the request must not merge.
-func (w *work) clear(ctx context.Context) (message string, err error) {
-	err = w.update(ctx, func(t *transition) (err error) { message, err = t.clear(); return err })
-	return message, err
 }
 
 // clear is the last check. In one transaction it runs policy again and, if the request is still

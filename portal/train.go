@@ -3,7 +3,6 @@ package portal
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"countersign/gitwriter"
@@ -13,7 +12,8 @@ import (
 const (
 	// longestTrain bounds how long its first request waits for the checks of the others.
 	longestTrain = 50
-	// trainPause follows a train that was refused, so that the request at fault is found by merging each alone.
+	// trainPause follows a train that did not merge. Merging each alone finds the
+	// request at fault, and fits between the pushes of others to a busy branch.
 	trainPause = time.Minute
 )
 
@@ -25,25 +25,32 @@ type car struct {
 
 // mergeOnForge merges the cleared request and, where the adapter can chain commits, those that wait behind it.
 func (w *work) mergeOnForge(ctx context.Context, base gitwriter.SHA, message string) (gitwriter.SHA, error) {
-	chainer, chains := w.repo.Forge.(forge.Chainer)
-	if chains && time.Now().After(w.repo.singleFileUntil) {
-		if cars := w.couple(ctx, base); len(cars) > 0 {
-			if landed, err := w.mergeTrain(ctx, chainer, base, slices.Insert(cars, 0, car{w, message})); !errors.Is(err, forge.ErrChainBroken) {
-				return landed, err
-			}
-			w.repo.singleFileUntil = time.Now().Add(trainPause)
+	if chainer, chains := w.repo.Forge.(forge.Chainer); chains && time.Now().After(w.repo.singleFileUntil) {
+		if landed, err := w.mergeTrain(ctx, chainer, base, message); !errors.Is(err, errAlone) {
+			return landed, err
 		}
 	}
 	return w.repo.Forge.Merge(ctx, w.ref(), forge.Order{Base: base, Step: w.change(), Message: message, When: w.portal.now()})
 }
 
-// mergeTrain returns the first car's commit. The index finishes the others when it meets theirs.
-func (w *work) mergeTrain(ctx context.Context, chainer forge.Chainer, base gitwriter.SHA, train []car) (gitwriter.SHA, error) {
+// errAlone says that no train has merged, and the request should by itself.
+var errAlone = errors.New("the request must merge alone")
+
+// mergeTrain returns this request's commit. The index finishes the others when it meets theirs.
+func (w *work) mergeTrain(ctx context.Context, chainer forge.Chainer, base gitwriter.SHA, message string) (gitwriter.SHA, error) {
+	// The train must be over before a car's own job takes its merge for abandoned.
+	journey, cancel := context.WithTimeout(ctx, mergeHold/2)
+	defer cancel()
+	train := append([]car{{w, message}}, w.couple(journey, base)...)
+	if len(train) == 1 {
+		return "", errAlone
+	}
 	links := mapSlice(train, func(c car) forge.Link { return forge.Link{Ref: c.ref(), Step: c.change(), Message: c.message} })
-	landed, err := chainer.MergeChain(ctx, base, w.portal.now(), links)
+	landed, err := chainer.MergeChain(journey, base, w.portal.now(), links)
 	if err == nil {
 		return landed[0], nil
 	}
+	w.repo.singleFileUntil = time.Now().Add(trainPause)
 	nothingMerged := errors.Is(err, forge.ErrChainBroken) || errors.Is(err, forge.ErrBaseMoved)
 	for _, c := range train[1:] {
 		// Its own job takes it from here.
@@ -56,6 +63,9 @@ func (w *work) mergeTrain(ctx context.Context, chainer forge.Chainer, base gitwr
 		if failure != nil {
 			return "", failure
 		}
+	}
+	if errors.Is(err, forge.ErrChainBroken) {
+		return "", errAlone
 	}
 	return "", err
 }
@@ -72,7 +82,7 @@ func (w *work) couple(ctx context.Context, base gitwriter.SHA) (cars []car) {
 		branches = append(branches, step.Branch)
 	}
 	heads, err := w.repo.Git.Fetch(ctx, branches...)
-	if err != nil {
+	if err != nil || heads[w.repo.Git.Target()] != base {
 		return nil
 	}
 	touched := w.change().Paths()
@@ -86,12 +96,23 @@ func (w *work) couple(ctx context.Context, base gitwriter.SHA) (cars []car) {
 		if next.mr.Head = heads[d.step.Branch]; !next.mayFollow(base) {
 			continue
 		}
-		if message, err := next.clear(ctx); err == nil {
+		if message, err := next.clearOrLeave(ctx); err == nil {
 			cars = append(cars, car{next, message})
 			touched, owned = append(touched, d.change().Paths()...), append(owned, ownedPaths(d.change())...)
 		}
 	}
 	return cars
+}
+
+// clearOrLeave keeps no stricter decision, which may be due only to cars ahead that have yet to land.
+func (w *work) clearOrLeave(ctx context.Context) (message string, err error) {
+	err = w.update(ctx, func(t *transition) (err error) {
+		if message, err = t.clear(); err == nil && message == "" {
+			return errAlone
+		}
+		return err
+	})
+	return message, err
 }
 
 // mayFollow holds if its branch is exactly the approved change, and that still applies to the target.

@@ -90,6 +90,14 @@ func TestRequestsThatMergeAtOnceCountAgainstOneQuota(t *testing.T) {
 	expectStates(t, slices.Sorted(slices.Values(s.send(t, w, queues(w, 4), func() {}))), portal.Merged, portal.Merged, portal.Open, portal.Open)
 }
 
+func TestADeleteInATrainMakesRoomForWhatFollowsIt(t *testing.T) {
+	t.Parallel()
+	w, s := newStation(t, func(w *World) { w.SetPolicy(Setting(t, "quota: 500", "quota: 3")) })
+	role := w.Land(Dev1, Role("mailer", "sqs:SendMessage", QueueARN("elsewhere"))).Resource
+	requests := slices.Insert(queues(w, 2), 1, w.Submit(Dev1, Removal(role)))
+	expectStates(t, s.send(t, w, requests, func() {}), portal.Merged, portal.Merged, portal.Merged)
+}
+
 func TestATrainLeavesBehindWhatMustNotMerge(t *testing.T) {
 	t.Parallel()
 	w, s := newStation(t)

@@ -154,10 +154,11 @@ func (f *following) readRecord(path string) error {
 	}
 	resource, record := old, &catalog.Record{Deleted: true}
 	if exists {
-		if record = f.parse(path, content, unreadable); record == nil {
+		file := recordFile{path: path, content: content, err: unreadable}
+		if file.parse(); f.noteDamage(file) {
 			return f.tx.RemoveResource(id)
 		}
-		resource = f.add(*record)
+		resource, record = f.add(file.record), &file.record
 	} else if old.ID == "" {
 		return nil
 	}

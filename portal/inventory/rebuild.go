@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,8 +24,6 @@ type rebuilding struct {
 	tx      store.Tx
 	head    gitwriter.SHA
 	records int
-	// storing writes one batch of records while the next is parsed.
-	storing errgroup.Group
 	// unseen holds the owned files that have not been found as written, by path.
 	unseen map[string]ownedFile
 	// undated holds the resources whose term's start, or whose removal, is yet to be found, by path.
@@ -57,7 +57,7 @@ func (x *Index) rebuild(ctx context.Context, previous gitwriter.SHA) error {
 	})
 }
 
-const batch = 500
+const batch = 200
 
 func (b *rebuilding) flush(atLeast int) error {
 	if len(b.Resources)+len(b.Manifests) < atLeast {
@@ -68,46 +68,61 @@ func (b *rebuilding) flush(atLeast int) error {
 	return err
 }
 
+// readRecords parses batches on every core, as that is most of a rebuild, and stores one at a time.
 func (b *rebuilding) readRecords() error {
+	var (
+		storing sync.Mutex
+		files   []recordFile
+	)
+	parsers, ctx := errgroup.WithContext(b.ctx)
+	parsers.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	handOver := func(files []recordFile) {
+		parsers.Go(func() error {
+			for i := range files {
+				files[i].parse()
+			}
+			storing.Lock()
+			defer storing.Unlock()
+			for _, file := range files {
+				b.addRecord(file)
+			}
+			return b.flush(0)
+		})
+	}
 	err := b.index.Git.Walk(b.head, catalog.RecordDir, func(path, content string, err error) error {
-		if !catalog.IsRecordPath(path) {
-			return nil
+		if catalog.IsRecordPath(path) {
+			files = append(files, recordFile{path: path, content: content, err: err})
 		}
-		record := b.parse(path, content, err)
-		if record == nil {
-			return nil
+		if len(files) == batch {
+			handOver(files)
+			files = nil
 		}
-		resource := b.add(*record)
-		resource.CommitSHA, resource.Edited = string(b.head), len(b.shared.Edited(*record)) > 0
-		b.expect(&resource, record.Objects, string(b.head))
-		b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, *record)...)
-		for _, file := range record.Files {
-			b.unseen[file.Path] = ownedFile{resource.ID, file.SHA256}
-		}
-		if record.Deleted {
-			b.undated[path] = undated{tombstone: true}
-		} else if record.Lifetime != nil {
-			b.undated[path] = undated{term: record.Lifetime.Term}
-		}
-		if b.records++; b.records%10_000 == 0 {
-			b.index.Log.Info("rebuilding the inventory", "repository", b.index.Repository, "records", b.records)
-		}
-		return b.storeMeanwhile()
+		return ctx.Err()
 	})
-	return cmp.Or(b.storing.Wait(), err)
+	handOver(files)
+	return cmp.Or(parsers.Wait(), err)
 }
 
-func (b *rebuilding) storeMeanwhile() error {
-	if len(b.Resources) < batch {
-		return nil
+func (b *rebuilding) addRecord(file recordFile) {
+	if b.noteDamage(file) {
+		return
 	}
-	if err := b.storing.Wait(); err != nil {
-		return err
+	record := file.record
+	resource := b.add(record)
+	resource.CommitSHA, resource.Edited = string(b.head), len(b.shared.Edited(record)) > 0
+	b.expect(&resource, record.Objects, string(b.head))
+	b.Resources, b.Alarms = append(b.Resources, resource), append(b.Alarms, Alarms(resource, record)...)
+	for _, owned := range record.Files {
+		b.unseen[owned.Path] = ownedFile{resource.ID, owned.SHA256}
 	}
-	parsed := b.IndexRows
-	b.IndexRows = store.IndexRows{}
-	b.storing.Go(func() error { return b.tx.AddToIndex(parsed) })
-	return nil
+	if record.Deleted {
+		b.undated[file.path] = undated{tombstone: true}
+	} else if record.Lifetime != nil {
+		b.undated[file.path] = undated{term: record.Lifetime.Term}
+	}
+	if b.records++; b.records%10_000 == 0 {
+		b.index.Log.Info("rebuilding the inventory", "repository", b.index.Repository, "records", b.records)
+	}
 }
 
 func (b *rebuilding) readFiles() error {

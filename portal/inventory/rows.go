@@ -26,22 +26,31 @@ type rows struct {
 	shared proposal.SharedFiles
 }
 
-// parse reports a damaged record and gives nil, so that it hides no other.
-func (r *rows) parse(path, content string, err error) *catalog.Record {
-	var record catalog.Record
-	if err == nil {
-		record, err = catalog.ParseRecord(content)
+// recordFile is a record's path, and what reading it gave.
+type recordFile struct {
+	path, content string
+	record        catalog.Record
+	err           error
+}
+
+func (f *recordFile) parse() {
+	if f.err == nil {
+		f.record, f.err = catalog.ParseRecord(f.content)
 	}
-	if err == nil && record.Path() != path {
-		err = fmt.Errorf("it describes %s", record.Path())
+	if f.err == nil && f.record.Path() != f.path {
+		f.err = fmt.Errorf("it describes %s", f.record.Path())
 	}
-	if err == nil {
-		return &record
+}
+
+// noteDamage reports a record that could not be parsed, which the caller then leaves out so that it hides no other.
+func (r *rows) noteDamage(f recordFile) (damaged bool) {
+	if f.err == nil {
+		return false
 	}
 	repository := r.index.Repository
-	r.index.Log.Error("a damaged record is left out of the inventory", "repository", repository, "path", path, "error", err)
-	r.Damages = append(r.Damages, store.Damage{ResourceID: ResourceID(repository, path), Repository: repository, Path: text(path), Problem: text(err.Error())})
-	return nil
+	r.index.Log.Error("a damaged record is left out of the inventory", "repository", repository, "path", f.path, "error", f.err)
+	r.Damages = append(r.Damages, store.Damage{ResourceID: ResourceID(repository, f.path), Repository: repository, Path: text(f.path), Problem: text(f.err.Error())})
+	return true
 }
 
 func text(bytes string) string {

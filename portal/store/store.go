@@ -89,7 +89,7 @@ func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
 func (db *DB) WriteMuch(ctx context.Context, change func(Tx) error) error {
 	if db.writer.Name() == "sqlite" {
 		// There is one writing connection, and the settings only affect speed.
-		db.writer.Exec("PRAGMA cache_size = -49152; PRAGMA temp_store = MEMORY")
+		db.writer.Exec("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY")
 		defer db.writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA shrink_memory")
 	}
 	return db.Write(ctx, change)

@@ -10,7 +10,7 @@ import (
 
 // parseEntry reads the value of an edit, in a form that can be written at any indentation.
 func parseEntry(text string) (*yaml.Node, *value, error) {
-	doc, err := parse(text)
+	doc, err := parseAnew(text) // it is altered below
 	switch {
 	case err != nil:
 		return nil, nil, fmt.Errorf("the entry's value cannot be used: %w", err)
