@@ -196,8 +196,8 @@ func (s *simulation) checkInventory() {
 		indexed = append(indexed, fmt.Sprintf("dev/payments/%s-%s.yaml", r.Template, r.Name))
 	}
 	slices.Sort(indexed)
-	if diff := cmp.Diff(manifestsIn(s.filesAt(s.head())), indexed); diff != "" {
-		s.t.Errorf("guarantee 6: git and the inventory differ:\n%s", diff)
+	if held := manifestsIn(s.filesAt(s.head())); !slices.Equal(held, indexed) {
+		s.t.Errorf("guarantee 6: git holds %v, and the inventory %v", held, indexed)
 	}
 	s.Stop()
 	s.LoseDatabase()

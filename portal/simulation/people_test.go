@@ -166,6 +166,16 @@ func (s *simulation) approveAll() {
 	s.approveAs(pick(s, []account{secOps2, secOps2, secOps1}), pages...)
 }
 
+// approveOwn has one human request through one account, and try to approve through another.
+func (s *simulation) approveOwn() {
+	draft := Queue(fmt.Sprint("own-", s.random.IntN(100)))
+	draft.Inputs["description"] = pick(s, awkwardTexts)
+	sent := s.newSubmission(draft)
+	sent.by = pick(s, []account{secOps1, secOps1sPipeline, anonymousPipeline})
+	s.submit(sent)
+	s.approveAs(secOps1Elsewhere, s.Request(s.requests[len(s.requests)-1].id))
+}
+
 // approveStale approves from a page that was loaded before a revision.
 func (s *simulation) approveStale() {
 	s.onRequest(func(r *portal.Request) {

@@ -81,7 +81,7 @@ func (s *simulation) act() {
 	pick(s, []func(){
 		s.create, s.create, s.create, s.requestMany, s.resubmit, s.edit, s.edit, s.remove, s.remove, s.remove,
 		s.revise, s.revise, s.cancel,
-		s.approve, s.approve, s.approve, s.approve, s.approveAll, s.approveStale, s.withdraw, s.object, s.confirm, s.confirm,
+		s.approve, s.approve, s.approve, s.approve, s.approveAll, s.approveOwn, s.approveStale, s.withdraw, s.object, s.confirm, s.confirm,
 		s.pushToTarget, s.editByHand, s.pushToBranch,
 		s.restart, s.crash, s.crash, s.breakPolicy,
 	})()

@@ -20,7 +20,7 @@ import (
 	"strings"
 )
 
-const seedsAtOnce, mostSeeds = 4, 40
+const seedsAtOnce, mostSeeds = 4, 100
 
 func main() {
 	missed := false
