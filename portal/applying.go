@@ -155,10 +155,7 @@ func (w *work) lastListen(ctx context.Context) error {
 	if w.repo.Atlantis == nil || w.exchange.Planning == nil || w.step.MRNumber == 0 || w.step.Landed != "" {
 		return nil
 	}
-	thread, err := w.listen(ctx)
-	if err == nil {
-		err = w.takeLateApply(ctx, thread)
-	}
+	thread, err := w.listenForLateApply(ctx)
 	if err != nil {
 		return err
 	}

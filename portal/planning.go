@@ -82,6 +82,14 @@ func (w *work) listen(ctx context.Context) (atlantis.Thread, error) {
 	return thread, err
 }
 
+func (w *work) listenForLateApply(ctx context.Context) (atlantis.Thread, error) {
+	thread, err := w.listen(ctx)
+	if err == nil {
+		err = w.takeLateApply(ctx, thread)
+	}
+	return thread, err
+}
+
 // markPush says where the comments on a new commit will start.
 func (w *work) markPush(ctx context.Context) (atlantis.Mark, error) {
 	if !w.isPlanned() || w.mr.State != forge.Open {
@@ -101,10 +109,7 @@ func (w *work) followPlan(ctx context.Context) error {
 	if !planned || w.mr.State != forge.Open {
 		return nil
 	}
-	thread, err := w.listen(ctx)
-	if err == nil {
-		err = w.takeLateApply(ctx, thread)
-	}
+	thread, err := w.listenForLateApply(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,14 @@
 package portal
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"countersign/catalog"
 	"countersign/policy"
+	"countersign/portal/store"
 )
 
 // rules are a catalog and the policy that was compiled with it.
@@ -46,6 +48,21 @@ func (r *rules) templates(a Actor) []*catalog.Template {
 // Template finds a template that the actor may see.
 func (p *Portal) Template(a Actor, name string) (*catalog.Template, error) {
 	return p.rules.Load().template(a, name)
+}
+
+// TemplateOfferedOrHeld also finds a template that has been withdrawn from the actor's teams, while one of them still has a resource of it.
+func (p *Portal) TemplateOfferedOrHeld(ctx context.Context, a Actor, name string) (*catalog.Template, error) {
+	rules := p.rules.Load()
+	if template, known := rules.catalog.Template(name); known && !sees(a, template) {
+		held, err := p.db.Read(ctx).Resources(store.ResourceQuery{Match: store.Match{Template: name}, Teams: a.Teams}, 1)
+		if err != nil {
+			return nil, err
+		}
+		if len(held) > 0 {
+			return template, nil
+		}
+	}
+	return rules.template(a, name)
 }
 
 func (r *rules) template(a Actor, name string) (*catalog.Template, error) {
