@@ -156,7 +156,7 @@ func reportJobs(r store.Reader, to chan<- prometheus.Metric) error {
 	if err != nil {
 		return err
 	}
-	for _, queue := range []string{queuePublish, queueMerge, queueNotices, queueChores} {
+	for _, queue := range []string{queuePush, queuePublish, queueMerge, queueNotices, queueChores} {
 		counts := map[store.JobState]int{}
 		for _, tally := range tallies {
 			if tally.Queue == queue {
