@@ -63,7 +63,8 @@ func (p *Portal) newJobClient() (*river.Client[*sql.Tx], error) {
 		Logger:  slog.New(warningsOnly{p.log.Handler()}),
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
-			queuePush: {MaxWorkers: 24}, queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1},
+			queuePush:    {MaxWorkers: p.db.SpareLocks()},
+			queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1},
 		},
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,

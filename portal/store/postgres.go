@@ -19,7 +19,7 @@ import (
 
 const (
 	postgresQueryConns = 10
-	// Each of 36 workers may hold a request's lock, and each repository has two more.
+	// Each worker may hold a request's lock, and each repository has two more.
 	postgresLockConns = 64
 )
 
