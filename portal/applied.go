@@ -114,7 +114,11 @@ func (p *Portal) followJob(ctx context.Context, repo *repository, was store.Appl
 		if err != nil {
 			return err
 		}
-		d, err := p.changeIn(ctx, tx, apply.RequestID, func(t *transition) error { return t.takeJob(apply) })
+		d, err := loadDocket(tx.Reader, apply.RequestID)
+		if err != nil {
+			return err
+		}
+		err = p.transit(ctx, tx, d, func(t *transition) error { return t.takeJob(apply) })
 		// A request that waits for the job tells its team itself.
 		if err != nil || apply.Status != applyFailed || was.Status == applyFailed || d.awaitsConfirmation() {
 			return err

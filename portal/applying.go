@@ -223,7 +223,7 @@ func (p *Portal) noticeAtlantis(ctx context.Context, repo *repository, published
 	for _, step := range sample(planned) {
 		thread, err := repo.comments(ctx, forge.Ref{Request: step.RequestID, Number: step.MRNumber, Branch: step.Branch})
 		if newest := thread.Newest(); err == nil && newest > exchanges[step.RequestID].Noticed {
-			_, err = p.change(ctx, step.RequestID, func(t *transition) error {
+			err = p.change(ctx, step.RequestID, func(t *transition) error {
 				if t.woken = t.Step == step.Number && newest > t.exchange.Noticed; t.woken {
 					t.exchange.Noticed = newest
 				}

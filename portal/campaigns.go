@@ -127,7 +127,7 @@ func (p *Portal) StopCampaign(ctx context.Context, a Actor, id string) error {
 			return err
 		}
 		for _, request := range requests {
-			_, err := p.changeIn(ctx, tx, request.ID, func(t *transition) error {
+			err := p.changeIn(ctx, tx, request.ID, func(t *transition) error {
 				if t.mayChange() != nil {
 					return nil //nolint:nilerr // it is merging
 				}

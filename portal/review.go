@@ -13,7 +13,7 @@ import (
 
 // changeAs applies a person's transition and returns the request as they now see it.
 func (p *Portal) changeAs(ctx context.Context, a Actor, id string, apply func(*transition) error) (*Request, error) {
-	if _, err := p.change(ctx, id, apply); err != nil {
+	if err := p.change(ctx, id, apply); err != nil {
 		return nil, err
 	}
 	return p.Request(ctx, a, id)

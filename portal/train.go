@@ -54,7 +54,7 @@ func (w *work) mergeTrain(ctx context.Context, chainer forge.Chainer, base gitwr
 	nothingMerged := errors.Is(err, forge.ErrChainBroken) || errors.Is(err, forge.ErrBaseMoved)
 	for _, c := range train[1:] {
 		// Its own job takes it from here.
-		_, failure := w.portal.change(ctx, c.ID, func(t *transition) error {
+		failure := w.portal.change(ctx, c.ID, func(t *transition) error {
 			if t.woken = true; nothingMerged {
 				t.release()
 			}

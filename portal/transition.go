@@ -40,20 +40,16 @@ type transition struct {
 }
 
 // change applies a transition to a stored request.
-func (p *Portal) change(ctx context.Context, id string, apply func(*transition) error) (changed *docket, err error) {
-	err = p.db.Write(ctx, func(tx store.Tx) error {
-		changed, err = p.changeIn(ctx, tx, id, apply)
-		return err
-	})
-	return changed, err
+func (p *Portal) change(ctx context.Context, id string, apply func(*transition) error) error {
+	return p.db.Write(ctx, func(tx store.Tx) error { return p.changeIn(ctx, tx, id, apply) })
 }
 
-func (p *Portal) changeIn(ctx context.Context, tx store.Tx, id string, apply func(*transition) error) (*docket, error) {
+func (p *Portal) changeIn(ctx context.Context, tx store.Tx, id string, apply func(*transition) error) error {
 	d, err := loadDocket(tx.Reader, id)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return d, p.transit(ctx, tx, d, apply)
+	return p.transit(ctx, tx, d, apply)
 }
 
 // transit takes a docket that was read in this transaction.
@@ -219,8 +215,7 @@ func (t *transition) wakeDependents() error {
 
 // wake makes a request's job run again.
 func (p *Portal) wake(ctx context.Context, tx store.Tx, id string) error {
-	_, err := p.changeIn(ctx, tx, id, func(t *transition) error { t.woken = true; return nil })
-	return err
+	return p.changeIn(ctx, tx, id, func(t *transition) error { t.woken = true; return nil })
 }
 
 // due is when time alone will next change the request.

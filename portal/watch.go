@@ -64,7 +64,7 @@ func (p *Portal) noticeChanges(ctx context.Context, repo *repository, steps []st
 		if slices.Contains(seen[step.Branch], step.Seen) {
 			continue
 		}
-		_, err := p.change(ctx, step.RequestID, func(t *transition) error {
+		err := p.change(ctx, step.RequestID, func(t *transition) error {
 			t.woken = t.step.State != store.StepDone && t.step.Seen == step.Seen
 			return nil
 		})
@@ -84,7 +84,7 @@ func (p *Portal) applyDeadlines(ctx context.Context) error {
 	due, err := p.db.Read(ctx).DueRequests(p.now())
 	errs := []error{err}
 	for _, request := range due {
-		_, err := p.change(ctx, request.ID, func(t *transition) error {
+		err := p.change(ctx, request.ID, func(t *transition) error {
 			if t.mayChange() != nil {
 				return nil //nolint:nilerr // finished meanwhile, or about to be
 			}
