@@ -102,7 +102,7 @@ func (m measurement) pages(p *process) error {
 		{"approval queue", approver, "/approvals", "waiting-0"},
 		{"inventory, every team's", approver, "/resources", "alerts-"},
 		{"inventory, one team's", requester, "/resources", "alerts-"},
-		{"inventory, one template's", approver, "/resources?template=aws-iam-role&environment=prod", "alerts-"},
+		{"inventory, one template's", approver, "/resources?template=aws-iam-role&environment=prod", "/resources/res-"},
 		{"search of one team's inventory", requester, "/resources?q=orders", "orders-"},
 		{"search of the inventory, many matches", approver, "/resources?q=orders", "orders-"},
 		{"search of the inventory, one match", approver, "/resources?q=" + only[2:], only},

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -146,8 +147,8 @@ func TestWithNoRoomForTheCloneRequestsWaitAndSayWhy(t *testing.T) {
 	s.checkRecovery()
 }
 
-func TestAnUnreachableDatabaseIsNamedAndLosesNothing(t *testing.T) {
-	t.Parallel()
+// newLinkedSite reaches PostgreSQL over a link, and is busy.
+func newLinkedSite(t *testing.T) (*troubledSite, *link) {
 	if os.Getenv(PostgresVariable) == "" {
 		t.Fatalf("set %s to the URL of a PostgreSQL server", PostgresVariable)
 	}
@@ -162,8 +163,27 @@ func TestAnUnreachableDatabaseIsNamedAndLosesNothing(t *testing.T) {
 		s.env = append(s.env, "DATABASE_URL="+database.String())
 	})
 	s.keepBusy()
+	return s, link
+}
+
+func TestADatabaseThatFallsSilentIsNamedAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	s, link := newLinkedSite(t)
+	link.silent.Store(true)
+	_, err := s.submit()
+	Contains(t, fmt.Sprint(err), "503", "database cannot be reached")
+	// Whatever was lost on the way has spoilt the old connections.
 	link.setCut(true)
-	_, err = s.submit()
+	link.silent.Store(false)
+	link.setCut(false)
+	s.checkRecovery()
+}
+
+func TestAnUnreachableDatabaseIsNamedAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	s, link := newLinkedSite(t)
+	link.setCut(true)
+	_, err := s.submit()
 	Contains(t, fmt.Sprint(err), "503", "database cannot be reached")
 	page := s.approver.Post(s.URL+"/requests/"+s.accepted[0].ID, url.Values{"op": {"comment"}, "comment": {"Kept as typed."}})
 	if page.Status != http.StatusServiceUnavailable || !page.Says("database cannot be reached") || !page.Says("Kept as typed.") {
@@ -181,6 +201,9 @@ func TestAnUnreachableDatabaseIsNamedAndLosesNothing(t *testing.T) {
 // link passes connections on to a server, except while it is cut.
 type link struct {
 	net.Listener
+	// silent drops what is sent, and closes nothing.
+	silent atomic.Bool
+
 	mu   sync.Mutex
 	cut  bool
 	open []net.Conn
@@ -212,11 +235,23 @@ func (l *link) join(near, far net.Conn) {
 	}
 	l.open = append(l.open, near, far)
 	pass := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
+		_, _ = io.Copy(lossy{to, &l.silent}, from)
 		_ = to.Close()
 	}
 	go pass(near, far)
 	go pass(far, near)
+}
+
+type lossy struct {
+	io.Writer
+	drops *atomic.Bool
+}
+
+func (l lossy) Write(p []byte) (int, error) {
+	if l.drops.Load() {
+		return len(p), nil
+	}
+	return l.Writer.Write(p)
 }
 
 func (l *link) setCut(cut bool) {

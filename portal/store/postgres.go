@@ -50,7 +50,7 @@ func OpenPostgres(ctx context.Context, url string) (*DB, error) {
 		_, err := conn.Exec(ctx, "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3")
 		return err
 	}
-	engine := &postgresEngine{queries: stdlib.OpenDB(*config.ConnConfig, stdlib.OptionAfterConnect(config.AfterConnect))}
+	engine := &postgresEngine{queries: stdlib.OpenDB(watchedForSilence(config.ConnConfig), stdlib.OptionAfterConnect(config.AfterConnect))}
 	engine.queries.SetMaxOpenConns(postgresQueryConns)
 	engine.queries.SetMaxIdleConns(postgresQueryConns)
 	if engine.sessions, err = pgxpool.NewWithConfig(ctx, config); err != nil {
