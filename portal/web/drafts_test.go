@@ -124,7 +124,7 @@ func TestAFormOutlivesWhatGoesWrongAroundIt(t *testing.T) {
 	typed = queueAnswers("second")
 	keeps(t, form.Press("submit", typed).Is(http.StatusTooManyRequests).Says("error-summary", "a minute"), "submit", typed)
 	site.Stop()
-	keeps(t, form.Press("submit", typed).Is(http.StatusInternalServerError), "resend", typed)
+	keeps(t, form.Press("submit", typed).Is(http.StatusServiceUnavailable), "resend", typed)
 }
 
 func TestAnAccountKeepsItsLeadingZero(t *testing.T) {
