@@ -26,6 +26,16 @@ const (
 	queueChores  = "chores"
 )
 
+func (p *Portal) queues() map[string]river.QueueConfig {
+	return map[string]river.QueueConfig{
+		queuePush:    {MaxWorkers: p.db.SpareLocks()},
+		queuePublish: {MaxWorkers: 8},
+		queueMerge:   {MaxWorkers: 4},
+		queueNotices: {MaxWorkers: 4},
+		queueChores:  {MaxWorkers: 1},
+	}
+}
+
 // advanceJob brings git and the forge in line with a request. It reads what to do
 // from the request, so it can stop anywhere and run any number of times.
 type advanceJob struct {
@@ -59,13 +69,10 @@ func (p *Portal) newJobClient() (*river.Client[*sql.Tx], error) {
 	river.AddWorker(workers, &noticeWorker{portal: p})
 	river.AddWorker(workers, &campaignWorker{portal: p})
 	return river.NewClient(p.db.JobDriver(), &river.Config{
-		ID:      p.db.Process(),
-		Logger:  slog.New(warningsOnly{p.log.Handler()}),
-		Workers: workers,
-		Queues: map[string]river.QueueConfig{
-			queuePush:    {MaxWorkers: p.db.SpareLocks()},
-			queuePublish: {MaxWorkers: 8}, queueMerge: {MaxWorkers: 4}, queueNotices: {MaxWorkers: 4}, queueChores: {MaxWorkers: 1},
-		},
+		ID:                          p.db.Process(),
+		Logger:                      slog.New(warningsOnly{p.log.Handler()}),
+		Workers:                     workers,
+		Queues:                      p.queues(),
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           250 * time.Millisecond,
 		JobTimeout:                  5 * time.Minute,

@@ -106,7 +106,7 @@ func (m *metrics) Collect(to chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
 	r, up := m.portal.db.Read(ctx), 1.0
-	if err := errors.Join(reportRequests(r, to), m.reportWaits(r, to), reportJobs(r, to), reportUnapproved(r, to), m.countEvents(r)); err != nil {
+	if err := errors.Join(reportRequests(r, to), m.reportWaits(r, to), m.reportJobs(r, to), reportUnapproved(r, to), m.countEvents(r)); err != nil {
 		up = 0
 		m.portal.log.Error("the metrics could not be read from the database", "error", err)
 	}
@@ -151,12 +151,12 @@ func (m *metrics) reportWaits(r store.Reader, to chan<- prometheus.Metric) error
 	return nil
 }
 
-func reportJobs(r store.Reader, to chan<- prometheus.Metric) error {
+func (m *metrics) reportJobs(r store.Reader, to chan<- prometheus.Metric) error {
 	tallies, err := r.TallyJobs()
 	if err != nil {
 		return err
 	}
-	for _, queue := range []string{queuePush, queuePublish, queueMerge, queueNotices, queueChores} {
+	for queue := range m.portal.queues() {
 		counts := map[store.JobState]int{}
 		for _, tally := range tallies {
 			if tally.Queue == queue {
