@@ -25,12 +25,7 @@ func (db *DB) Lock(ctx context.Context, name string) (unlock func(), err error) 
 }
 
 // SpareLocks is how many locks a pool of workers may hold at once, and still leave enough for everything else.
-func (db *DB) SpareLocks() int {
-	if _, takeConnections := db.engine.(*postgresEngine); takeConnections {
-		return postgresLockConns - 40
-	}
-	return 64
-}
+func (db *DB) SpareLocks() int { return db.engine.spareLocks() }
 
 // localLocks are named mutexes that serve waiters in order and obey a context.
 type localLocks struct {

@@ -128,6 +128,11 @@ func (e *postgresEngine) rescueJobs(ctx context.Context, db *gorm.DB, self strin
 		THEN pg_try_advisory_xact_lock(hashtextextended(attempted_by[cardinality(attempted_by)], 0)) END AND state = 'running'`).Error
 }
 
+// spareLocks is few, as each lock takes a connection.
+func (*postgresEngine) spareLocks() int { return postgresLockConns - 40 }
+
+func (*postgresEngine) widen(*gorm.DB) func() { return func() {} }
+
 func (e *postgresEngine) close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -86,6 +86,15 @@ func (*sqliteEngine) lock(context.Context, string) (func(), error) { return func
 
 func (*sqliteEngine) rescueJobs(context.Context, *gorm.DB, string) error { return nil }
 
+func (*sqliteEngine) spareLocks() int { return 64 }
+
+// widen gives SQLite the memory to keep the indexes at hand, and keeps there what each statement
+// would need to undo itself. There is one writing connection, and the settings only affect speed.
+func (*sqliteEngine) widen(writer *gorm.DB) func() {
+	writer.Exec("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY")
+	return func() { writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA shrink_memory") }
+}
+
 func (e *sqliteEngine) close() error {
 	var errs []error
 	for _, pool := range []*sql.DB{e.reader, e.writer} {

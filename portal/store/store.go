@@ -34,6 +34,9 @@ type engine interface {
 	// lock excludes other processes.
 	lock(ctx context.Context, name string) (unlock func(), err error)
 	rescueJobs(ctx context.Context, db *gorm.DB, self string) error
+	spareLocks() int
+	// widen readies the writer for a transaction that fills whole tables.
+	widen(writer *gorm.DB) (restore func())
 	close() error
 }
 
@@ -84,14 +87,9 @@ func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
 	})
 }
 
-// WriteMuch is Write for a transaction that fills whole tables. SQLite gets the memory
-// to keep their indexes at hand, and keeps there what each statement would need to undo itself.
+// WriteMuch is Write for a transaction that fills whole tables.
 func (db *DB) WriteMuch(ctx context.Context, change func(Tx) error) error {
-	if db.writer.Name() == "sqlite" {
-		// There is one writing connection, and the settings only affect speed.
-		db.writer.Exec("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY")
-		defer db.writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA shrink_memory")
-	}
+	defer db.engine.widen(db.writer)()
 	return db.Write(ctx, change)
 }
 
