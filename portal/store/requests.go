@@ -50,15 +50,19 @@ func (r Reader) liveSteps(repository string) *gorm.DB {
 		Where("steps.state IN ? AND requests.repository = ?", []StepState{StepActive, StepMerging}, repository)
 }
 
+func (r Reader) publishedSteps(repository string) *gorm.DB {
+	return r.liveSteps(repository).Where("steps.mr_url <> '' AND steps.landed = ''")
+}
+
 // PublishedSteps lists the steps that have an open merge request in the repository.
 func (r Reader) PublishedSteps(repository string) ([]Step, error) {
-	return all[Step](r.liveSteps(repository).Where("steps.mr_url <> '' AND steps.landed = ''"))
+	return all[Step](r.publishedSteps(repository))
 }
 
 // StepsToMerge lists up to limit published steps whose request is in a state and waits for nothing, in order of approval.
 func (r Reader) StepsToMerge(repository, state string, limit int) ([]Step, error) {
-	return all[Step](r.liveSteps(repository).
-		Where("steps.state = ? AND steps.number = requests.step AND steps.mr_url <> '' AND steps.landed = ''", StepActive).
+	return all[Step](r.publishedSteps(repository).
+		Where("steps.state = ? AND steps.number = requests.step", StepActive).
 		Where("requests.state = ? AND requests.obstacle = ''", state).Order("requests.approved_at").Limit(limit))
 }
 
