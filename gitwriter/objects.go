@@ -184,8 +184,11 @@ var compressors = sync.Pool{New: func() any {
 // put stores, as a loose object, one that is in memory.
 func (o *objects) put(encoded plumbing.EncodedObject) (plumbing.Hash, error) {
 	hash := encoded.Hash()
+	if o.isChecked(hash) {
+		return hash, nil
+	}
 	content, err := contentOf(encoded)
-	if err != nil || o.isChecked(hash) {
+	if err != nil {
 		return hash, err
 	}
 	var loose bytes.Buffer
