@@ -28,6 +28,7 @@ func main() {
 	flag.IntVar(&b.soak, "soak", 10_000,
 		"requests to take from submission to merge while watching memory and the clone; 0 for none")
 	flag.BoolVar(&b.onlyQueue, "queue", false, "measure only the merge queue on Gitea, which needs -tags e2e")
+	flag.BoolVar(&b.onlyFirstStart, "first-start", false, "measure only the starts with no clone or no database")
 	b.folders = []int{50, 10, 0}
 	flag.Func("entries", "measure the merge queue only on a folder with this `number` of entries (default: 50, 10 and 0)",
 		func(text string) error {
@@ -46,6 +47,7 @@ type benchmark struct {
 	data, binary    string
 	resources, soak int
 	scratch         string
+	onlyFirstStart  bool
 	onlyQueue       bool
 	// folders are the numbers of entries at which the merge queue is measured.
 	folders []int
@@ -59,7 +61,7 @@ func (b benchmark) run() (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.onlyQueue || (hasGitea && b.released == "") {
+	if b.onlyQueue || (hasGitea && b.released == "" && !b.onlyFirstStart) {
 		if err := b.measureQueue(ctx); err != nil || b.onlyQueue {
 			return err
 		}
@@ -76,6 +78,9 @@ func (b benchmark) run() (err error) {
 	}
 	if b.released != "" {
 		return b.compareWithReleased(ctx)
+	}
+	if b.onlyFirstStart {
+		return b.measureFirstStarts(ctx)
 	}
 	var results table
 	for _, resources := range []int{100, b.resources} {
@@ -123,7 +128,7 @@ func (b benchmark) copyOfCompany(ctx context.Context, resources int) (string, er
 		if err := os.RemoveAll(original); err != nil {
 			return "", err
 		}
-		if err := generateRepository(ctx, remotePath(original), resources); err != nil {
+		if err := generateRepository(ctx, remotePath(original), usualHistory(resources)); err != nil {
 			return "", err
 		}
 		if err := generatePastRequests(ctx, b.binary, original, resources); err != nil {

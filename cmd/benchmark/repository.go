@@ -26,6 +26,18 @@ const (
 	resourcesPerCommit = 10
 )
 
+// history is the size of a generated repository.
+type history struct{ resources, commits int }
+
+// usualHistory is the history of the main benchmark's companies.
+func usualHistory(resources int) history {
+	return history{resources, max(1, resources/resourcesPerCommit)}
+}
+
+func (h history) String() string {
+	return fmt.Sprintf("%d resources, %d commits", h.resources, h.commits)
+}
+
 // generatedCompany is a generated company with enough teams for its resources. The demo's two teams come first.
 type generatedCompany struct{ teams []catalog.Team }
 
@@ -75,7 +87,7 @@ func userAnswers(name string) catalog.Answers {
 }
 
 // generateRepository renders each resource with the shipped templates, and packs the history as a forge would.
-func generateRepository(ctx context.Context, remote string, resources int) error {
+func generateRepository(ctx context.Context, remote string, size history) error {
 	if err := os.MkdirAll(remote, 0o700); err != nil {
 		return err
 	}
@@ -86,22 +98,22 @@ func generateRepository(ctx context.Context, remote string, resources int) error
 	if err := git(ctx, remote, "config", "receive.autogc", "false").Run(); err != nil {
 		return err
 	}
-	err = fastImport(ctx, remote, func(stream io.Writer) error { return writeHistory(ctx, stream, resources) })
+	err = fastImport(ctx, remote, func(stream io.Writer) error { return writeHistory(ctx, stream, size) })
 	if err != nil {
 		return err
 	}
 	return git(ctx, remote, "repack", "-adfq").Run()
 }
 
-func writeHistory(ctx context.Context, stream io.Writer, resources int) error {
+func writeHistory(ctx context.Context, stream io.Writer, size history) error {
 	templates, err := catalog.Load(builtin.FS)
 	if err != nil {
 		return err
 	}
-	c := newCompany(resources)
+	c := newCompany(size.resources)
 	listed := map[string][]string{} // the sorted entries of each kustomization file
-	for i := range resources {
-		if i%resourcesPerCommit == 0 {
+	for i := range size.resources {
+		if i%(size.resources/size.commits) == 0 {
 			startCommit(stream, demo.Branch, "")
 		}
 		team, environment := c.teamAndEnvironment(i)
