@@ -29,6 +29,7 @@ func main() {
 		"requests to take from submission to merge while watching memory and the clone; 0 for none")
 	flag.BoolVar(&b.onlyQueue, "queue", false, "measure only the merge queue on Gitea, which needs -tags e2e")
 	flag.BoolVar(&b.onlyFirstStart, "first-start", false, "measure only the starts with no clone or no database")
+	flag.BoolVar(&b.onlyFeatures, "features", false, "measure only the features, through the pages, the API and the CLI")
 	b.folders = []int{50, 10, 0}
 	flag.Func("entries", "measure the merge queue only on a folder with this `number` of entries (default: 50, 10 and 0)",
 		func(text string) error {
@@ -48,6 +49,7 @@ type benchmark struct {
 	resources, soak int
 	scratch         string
 	onlyFirstStart  bool
+	onlyFeatures    bool
 	onlyQueue       bool
 	// folders are the numbers of entries at which the merge queue is measured.
 	folders []int
@@ -61,7 +63,7 @@ func (b benchmark) run() (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.onlyQueue || (hasGitea && b.released == "" && !b.onlyFirstStart) {
+	if b.onlyQueue || (hasGitea && b.released == "" && !b.onlyFirstStart && !b.onlyFeatures) {
 		if err := b.measureQueue(ctx); err != nil || b.onlyQueue {
 			return err
 		}
@@ -81,6 +83,9 @@ func (b benchmark) run() (err error) {
 	}
 	if b.onlyFirstStart {
 		return b.measureFirstStarts(ctx)
+	}
+	if b.onlyFeatures {
+		return b.measureFeatures(ctx)
 	}
 	var results table
 	for _, resources := range []int{100, b.resources} {

@@ -24,7 +24,7 @@ type process struct {
 }
 
 // startPortal returns once the demo is ready.
-func startPortal(ctx context.Context, binary, dir string) (*process, error) {
+func startPortal(ctx context.Context, binary, dir string, flags ...string) (*process, error) {
 	jar, err := cookiejar.New(nil)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,8 @@ func startPortal(ctx context.Context, binary, dir string) (*process, error) {
 	p := &process{
 		ctx: ctx, dir: dir, client: &http.Client{Jar: jar, Transport: &http.Transport{MaxIdleConnsPerHost: burstSize}},
 	}
-	p.cmd = exec.CommandContext(ctx, binary, "demo", "--listen", "127.0.0.1:0", "--data", dir)
+	args := append([]string{"demo", "--listen", "127.0.0.1:0", "--data", dir}, flags...)
+	p.cmd = exec.CommandContext(ctx, binary, args...)
 	p.cmd.Stderr = os.Stderr
 	out, err := p.cmd.StdoutPipe()
 	if err != nil {
