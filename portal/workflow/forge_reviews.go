@@ -116,8 +116,10 @@ func (r *threadReader) ref() forge.Ref {
 
 func (r *threadReader) read(ctx context.Context, activity string) error {
 	// This comes first, because someone's new review dismisses their earlier one.
-	if err := r.update(ctx, r.endRetractedApprovals); err != nil {
-		return err
+	if len(r.step.Thread.Handled) > 0 {
+		if err := r.update(ctx, r.endRetractedApprovals); err != nil {
+			return err
+		}
 	}
 	if err := r.handleNewEntries(ctx); err != nil {
 		return err
