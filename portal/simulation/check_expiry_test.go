@@ -18,10 +18,7 @@ func (s *simulation) checkExpiry() {
 	if s.random.IntN(2) == 0 {
 		s.acknowledgeIncidents()
 	}
-	untouched := s.requestAccess()
-	if !s.fastForwardUntil(func() bool { return s.Request(untouched.ID).State == workflow.Merged }) {
-		s.t.Fatalf("guarantee 5: %s does not merge: %s", untouched.ID, s.Request(untouched.ID).Explanation)
-	}
+	untouched := s.mergeAccess()
 	before := s.filesAt(s.head())
 	s.refreshUntilSuccess()
 	lifetimeOf := func(r workflow.Resource, all files) string {
@@ -46,6 +43,27 @@ func (s *simulation) checkExpiry() {
 		s.t.Fatalf("guarantee 10: %s has expired and is still there; SecOps were told: %t", due[0].Name,
 			s.secOpsWereNotified(due[0].ID))
 	}
+}
+
+// mergeAccess takes a request for temporary access to its merge. It asks a second time if the first becomes outdated.
+// That is right when it would create the root kustomization, and a waiting request adds files below that first.
+func (s *simulation) mergeAccess() *workflow.Request {
+	var r *workflow.Request
+	for range 2 {
+		r = s.requestAccess()
+		s.fastForwardUntil(func() bool {
+			r = s.Request(r.ID)
+			return r.State == workflow.Merged || r.State == workflow.Outdated
+		})
+		if r.State != workflow.Outdated {
+			break
+		}
+		s.stats.add("last requests outdated")
+	}
+	if r.State != workflow.Merged {
+		s.t.Fatalf("guarantee 5: %s does not merge: %s", r.ID, r.Explanation)
+	}
+	return r
 }
 
 // lifetimeIn returns the lines of a resource record that hold its lifetime, or "" if it has none.

@@ -18,7 +18,7 @@ func TestAChangeToTheBuildAfterApprovalOutdatesTheRequest(t *testing.T) {
 		name, cause string
 		pushed      map[string]string
 	}{
-		{"hidden", "dev/settings.yaml would drop out of the build", map[string]string{"dev/settings.yaml": "{}\n"}},
+		{"hidden", "dev/settings.yaml could drop out of the build", map[string]string{"dev/settings.yaml": "{}\n"}},
 		{"unlisted", "dev/kustomization.yml does not list", map[string]string{"dev/kustomization.yml": "resources: []\n"}},
 		{"defined", "namespaces.yaml already provides the namespace payments",
 			map[string]string{"namespaces.yaml": paymentsNamespace}},

@@ -89,7 +89,7 @@ func (k *checker) checkNewKustomization(kust *kustomization) error {
 	}
 	for file := range k.before.manifests(kust.dir) {
 		if !k.change.owns(file) {
-			return problemf(file, "would drop out of the build, because the new %s does not list it", kust.path)
+			return problemf(file, "could drop out of the build, because the new %s does not list it", kust.path)
 		}
 	}
 	return nil
