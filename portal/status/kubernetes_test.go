@@ -23,10 +23,11 @@ import (
 type kubernetes struct {
 	*kubetest.Server
 	tokenFile string
+	installed map[string]bool
 }
 
 func newKubernetes(t *testing.T) *kubernetes {
-	k := &kubernetes{Server: kubetest.New(t)}
+	k := &kubernetes{Server: kubetest.New(t), installed: map[string]bool{}}
 	k.applyText(t, "{apiVersion: v1, kind: Namespace, metadata: {name: countersign}}")
 	k.applyText(t, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: countersign, namespace: countersign}}")
 	_, k.tokenFile = k.Token(t, "countersign", "countersign")
@@ -86,9 +87,13 @@ func (k *kubernetes) applyText(t *testing.T, text string) {
 	}
 }
 
+// install adds those of the CRDs that it has not added yet.
 func (k *kubernetes) install(t *testing.T, crds ...string) {
 	for _, name := range crds {
-		k.AddCRD(t, kubetest.CRDs(t, name)[0])
+		if !k.installed[name] {
+			k.AddCRD(t, kubetest.CRDs(t, name)[0])
+			k.installed[name] = true
+		}
 	}
 }
 
@@ -126,6 +131,9 @@ func TestScenariosOnKubernetes(t *testing.T) {
 		k.applyText(t, documentedRole(t))
 		w.awaitStatus(id, "pending", "not in the cluster yet")
 	})
+	// The other subtests need both, even if that one is not run.
+	k.install(t, "sqs.services.k8s.aws_queues")
+	k.applyText(t, documentedRole(t))
 	t.Run("doctor tells the role from an admin's", func(t *testing.T) {
 		for isAdmin, connection := range map[bool]status.Connection{
 			false: k.connection(), true: {Kubeconfig: k.Kubeconfig, Context: "admin"},
@@ -175,7 +183,6 @@ func (k *kubernetes) fillViewRole(t *testing.T) {
 
 func (k *kubernetes) testTemporaryAccess(t *testing.T) {
 	k.fillViewRole(t)
-	k.applyText(t, documentedRole(t))
 	expect := func(allowed bool, path string) {
 		t.Helper()
 		kubetest.Retry(t, func() error {
