@@ -21,8 +21,10 @@ archives:
       - CHANGELOG.md
       - CONTRIBUTING.md
       - docs/*
-      - deploy/charts/**/*
-      - deploy/examples/**/*
+      - deploy/charts/*
+      - deploy/examples/*
+      - examples/*
+      - catalog/builtin/*/*
       # The licence of the table of IAM actions, which the binary holds.
       - src: policy/iam/actions/NOTICE
         strip_parent: true

@@ -14,6 +14,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+	"go.yaml.in/yaml/v3"
+
+	. "countersign/portal/portaltest"
 )
 
 // markdownPage holds the links of one Markdown file, and the anchors that GitHub gives its headings.
@@ -26,6 +29,7 @@ func TestEveryRelativeLinkInTheMarkdownFilesResolves(t *testing.T) {
 	if len(pages["README.md"].links) == 0 {
 		t.Fatal("found no links in README.md")
 	}
+	archive := readArchivePatterns(t, root)
 	for name, page := range pages {
 		for _, link := range page.links {
 			address, err := url.Parse(link)
@@ -44,6 +48,8 @@ func TestEveryRelativeLinkInTheMarkdownFilesResolves(t *testing.T) {
 				t.Errorf("%s links to %s: %v", name, link, err)
 			} else if address.Fragment != "" && !slices.Contains(pages[linked].anchors, address.Fragment) {
 				t.Errorf("%s links to %s, but %s has no such heading", name, link, linked)
+			} else if archive.holds(name) && !archive.holds(linked) {
+				t.Errorf("%s links to %s, which .goreleaser.yaml leaves out of the release archive", name, linked)
 			}
 		}
 	}
@@ -68,6 +74,34 @@ func TestEveryReasonCodeIsDocumented(t *testing.T) {
 			t.Errorf("docs/reference/api.md does not list the reason %s", constant[1])
 		}
 	}
+}
+
+// archivePatterns choose the files of the release archive. One that matches a folder takes all that is in it.
+type archivePatterns []string
+
+func readArchivePatterns(t *testing.T, root fs.FS) (patterns archivePatterns) {
+	t.Helper()
+	source, err := fs.ReadFile(root, ".goreleaser.yaml")
+	Must(t, err)
+	var release struct{ Archives []struct{ Files []yaml.Node } }
+	Must(t, yaml.Unmarshal(source, &release))
+	for _, file := range release.Archives[0].Files {
+		patterns = append(patterns, file.Value)
+	}
+	if !patterns.holds("docs/guides/install.md") || patterns.holds("cmd/countersign/main.go") {
+		t.Fatalf("misread the archive's files as %q", patterns)
+	}
+	return patterns
+}
+
+// holds reports whether the archive has a file, or some of a folder.
+func (patterns archivePatterns) holds(name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		wanted, given := strings.Split(pattern, "/"), strings.Split(name, "/")
+		depth := min(len(wanted), len(given))
+		matches, _ := path.Match(path.Join(wanted[:depth]...), path.Join(given[:depth]...))
+		return matches
+	})
 }
 
 // readMarkdownPages parses every Markdown file, except those in hidden folders, test data and release builds.
