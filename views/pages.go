@@ -81,6 +81,8 @@ type AdminPage struct {
 	Jobs   []workflow.StuckJob
 	// WithoutTeam is the first page of the resources whose team no longer exists.
 	WithoutTeam workflow.Page[workflow.Resource]
+	// Transferable says, by id, which of those another team could receive.
+	Transferable map[string]bool
 	// Retried says that a job has just been queued again.
 	Retried bool
 }

@@ -54,9 +54,15 @@ type ResourcePage struct {
 	History []workflow.HistoryEntry
 	Env     service.Env
 	Access  workflow.AccessList
+	// ReceivingTeams are those to which it could be transferred.
+	ReceivingTeams []string
 	// Fingerprint changes whenever anything that the page shows does.
 	Fingerprint string
 }
+
+// NoReceivingTeam says why a resource cannot be transferred at all.
+const NoReceivingTeam = "No team can receive it, because no other team may use its template " +
+	"in the same account, cluster and repository."
 
 func (p ResourcePage) canEdit() bool { return p.Resource.MayChange && p.Resource.Latest > 0 }
 

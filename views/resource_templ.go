@@ -1518,7 +1518,7 @@ func resourceActions(p ResourcePage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Resource.Grantee == "" {
+			if p.Resource.Grantee == "" && len(p.ReceivingTeams) > 0 {
 				templ_7745c5c3_Err = resourceAction("transfer", p.formURL("transfer"), "arrow", "Transfer to another team").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

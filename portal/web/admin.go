@@ -24,6 +24,14 @@ func (s *site) showAdmin(c *gin.Context, a workflow.Actor) error {
 	if err != nil {
 		return err
 	}
+	page.Transferable = map[string]bool{}
+	for _, resource := range page.WithoutTeam.Items {
+		teams, err := s.Portal.ReceivingTeams(c.Request.Context(), a, resource.ID)
+		if err != nil {
+			return err
+		}
+		page.Transferable[resource.ID] = len(teams) > 0
+	}
 	if s.Checks != nil {
 		page.Checks = s.Checks(c.Request.Context())
 	}

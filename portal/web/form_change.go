@@ -123,16 +123,21 @@ func (s *site) fixedScopeSpec(
 		return spec, nil
 	}
 	spec.Existing = d.Inputs
-	spec.TransferChoices = slices.DeleteFunc(s.Portal.Teams(), func(team string) bool {
-		mayUseTemplate := s.Portal.Company().AllowsTeam(template.Teams, team)
-		return team == d.Team || !mayUseTemplate || !s.Portal.Company().MayUse(team, d.Environment)
-	})
+	if purpose == form.ToTransfer {
+		spec.TransferChoices, err = s.Portal.ReceivingTeams(ctx, a, d.Resource)
+		if err != nil {
+			return form.Spec{}, err
+		}
+		if len(spec.TransferChoices) == 0 && d.TransferTo == "" {
+			return form.Spec{}, workflow.InvalidField("transfer_to", views.NoReceivingTeam)
+		}
+	}
 	spec.Resource, err = s.Portal.Resource(ctx, a, d.Resource)
 	if err != nil {
 		return form.Spec{}, err
 	}
 	newTeam := cmp.Or(d.TransferTo, c.PostForm(form.TransferName))
-	if purpose == form.ToTransfer && slices.Contains(spec.TransferChoices, newTeam) {
+	if slices.Contains(spec.TransferChoices, newTeam) {
 		place.Team = newTeam
 	}
 	held, _ := template.Upgrade(spec.Resource.Version, spec.Resource.Inputs) // The preview reports a failure.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"countersign/catalog"
+	"countersign/portal/company"
 	"countersign/portal/portaltest"
 	"countersign/portal/web/form"
 	"countersign/portal/web/urls"
@@ -184,6 +185,29 @@ func TestATransferNamesBothTeams(t *testing.T) {
 		submittedRequest(t, site, form.Press("submit", withReason("terms.transfer_to", "search"))))
 	assertAbsent(t, site.As(t, "dev2").Get(urls.Request(r.ID)).Says("particulars", "from team payments to team search").
 		Says("approve", "Approve"), "resource")
+}
+
+func TestOnlyAPossibleTransferIsOffered(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t, portaltest.OwnAccounts)
+	page := urls.Resource(site.Land(portaltest.Dev1, portaltest.Queue("orders")).Resource)
+	assertAbsent(t, site.As(t, "dev1").Get(page), "transfer")
+	site.As(t, "dev1").Get(page+"/transfer").Says("main", "No team can receive it")
+
+	adminPageAfter := func(change func(*company.Definition)) *webtest.Page {
+		site.ChangeCompany(change)
+		site.Portal.SetCompany(site.Options.Company)
+		return site.As(t, "admin").Get("/admin")
+	}
+	section := adminPageAfter(func(c *company.Definition) { c.Teams = c.Teams[1:] }).
+		Says("without-team", "No team can receive it", "add team payments back").Text("without-team")
+	if strings.Contains(section, "Request a transfer") {
+		t.Errorf("a transfer to another account is offered: %s", section)
+	}
+	adminPageAfter(func(c *company.Definition) {
+		c.Teams[0].Environments["dev"].Variables["account"] = portaltest.PaymentsDev
+	}).Says("without-team", "Request a transfer")
+	site.As(t, "admin").Get(page+"/transfer").Is(http.StatusOK).Says("main", "search")
 }
 
 func TestACopyFollowsItsEnvironment(t *testing.T) {

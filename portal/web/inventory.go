@@ -69,6 +69,10 @@ func (s *site) showResource(c *gin.Context, a workflow.Actor) error {
 	if template := s.templateOrNil(c, a, resource.Template); template != nil {
 		page.Fields = template.Fields
 	}
+	page.ReceivingTeams, err = s.Portal.ReceivingTeams(ctx, a, id)
+	if err != nil {
+		return err
+	}
 	page.Access, err = s.Portal.ResourceAccess(ctx, a, id)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"countersign/catalog"
 	"countersign/policy"
 	"countersign/portal/company"
+	"countersign/portal/inventory"
 	"countersign/portal/proposal"
 	"countersign/portal/store"
 )
@@ -139,4 +140,32 @@ func accountOwners(c *company.Company, objects []policy.Object) map[string]polic
 		}
 	}
 	return owners
+}
+
+// ReceivingTeams lists the teams to which the configuration allows a resource to be transferred.
+func (p *Portal) ReceivingTeams(ctx context.Context, a Actor, id string) ([]string, error) {
+	row, err := VisibleResource(p.db.Read(ctx), a, id)
+	if err != nil {
+		return nil, err
+	}
+	record, err := inventory.Record(row)
+	if err != nil {
+		return nil, err
+	}
+	template, inCatalog := p.rules.Load().catalog.Template(row.Template)
+	if !inCatalog {
+		return nil, nil
+	}
+	c := p.Company()
+	return slices.DeleteFunc(p.Teams(), func(team string) bool {
+		_, err := c.ResolveExisting(team, record)
+		return team == row.Team || err != nil || !p.wouldKeepIn(row.Repository, template, team, row.Environment) ||
+			transferObstacle(c, template, record, team) != ""
+	}), nil
+}
+
+// wouldKeepIn reports whether a team may use a template, and has its resources of that template in a repository.
+func (p *Portal) wouldKeepIn(repository string, template *catalog.Template, team, environment string) bool {
+	routed := p.route(template.Name, team, environment)
+	return p.Company().AllowsTeam(template.Teams, team) && routed != nil && routed.Name == repository
 }

@@ -285,8 +285,7 @@ func (p *Portal) resolveAnswers(ctx context.Context, s *resolvedDraft, d Draft) 
 		return InvalidField("resource", "Its template is no longer in the catalog, so it can only be deleted.")
 	}
 	to := d.TransferTo
-	if to != "" &&
-		(!p.Company().AllowsTeam(template.Teams, to) || p.route(template.Name, to, start.Environment) != s.repo) {
+	if to != "" && !p.wouldKeepIn(s.repo.Name, template, to, start.Environment) {
 		return InvalidField("transfer_to",
 			fmt.Sprintf("Team %s cannot have this resource: it may not use the template, "+
 				"or keeps such resources in another repository.", to))

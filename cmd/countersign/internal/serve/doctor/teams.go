@@ -29,7 +29,7 @@ func Teams(c *company.Company, database Database) Check {
 			r.warn(fmt.Sprintf("Team %s no longer exists, and still has %s that nobody can change:\n%s",
 				team, english.Plural(len(resources), "resource", ""), listed),
 				fmt.Sprintf("If it was renamed, add formerly: [%s] to the team with the new name. Otherwise have an admin "+
-					"request each transfer, on the admin page or with countersign resource transfer.", team))
+					"request each transfer on the admin page. If no team can receive one, add the team back to delete it.", team))
 		}
 		if len(byTeam) == 0 {
 			r.pass("Every resource belongs to a team that is configured.")
