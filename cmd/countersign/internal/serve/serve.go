@@ -171,7 +171,10 @@ func forgeSites(repositories []workflow.Repository) (sites []string) {
 func (s *setup) applyToServer(
 	next *config.Config, p *workflow.Portal, signIn *auth.OIDC, notifier *notify.Notifier, slack *slackapp.App,
 ) error {
-	// This comes first because only this can fail, and then nothing has changed.
+	// What can fail comes first, so that nothing has changed then.
+	if err := s.checkAgainstFollowedCatalog(next); err != nil {
+		return err
+	}
 	if err := signIn.Reload(next.OIDCOptions()); err != nil {
 		return err
 	}

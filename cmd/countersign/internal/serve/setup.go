@@ -144,6 +144,7 @@ func (s *setup) checks(repositories []workflow.Repository) []doctor.Check {
 			checks = append(checks, doctor.HandWrittenProjects(repository, repositories))
 		}
 	}
+	checks = append(checks, doctor.ForgeGroups(s.Groups(), repositories))
 	for _, cluster := range s.clusters {
 		checks = append(checks, doctor.Cluster(cluster))
 	}

@@ -37,6 +37,7 @@ func loadConfiguredCatalog(c *config.Config, own fs.FS) (*catalog.Catalog, error
 		return !slices.Contains(names, t.Name)
 	})
 	c.CheckRouting(offered)
+	c.CheckVariableValues(offered)
 	c.CheckEmergencyTemplates(offered)
 	return loaded, nil
 }

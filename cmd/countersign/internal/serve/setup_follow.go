@@ -107,6 +107,14 @@ func (s *setup) loadRevision(folders follow.Folders) (_ *rules, err error) {
 	return &loaded, err
 }
 
+// checkAgainstFollowedCatalog checks the variables of a reloaded configuration, which was loaded without its catalog.
+func (s *setup) checkAgainstFollowedCatalog(next *config.Config) error {
+	if s.Catalog.Git == nil {
+		return nil
+	}
+	return next.Recheck(func(c *config.Config) { c.CheckVariableValues(s.currentRules().catalog.Templates()) })
+}
+
 // testRevision runs only the tests that are in the followed folders. The shipped templates' tests expect the shipped
 // policy's decisions, so running them would reject any other policy.
 func testRevision(ctx context.Context, loaded *rules, folders follow.Folders) error {

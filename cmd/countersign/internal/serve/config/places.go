@@ -209,3 +209,23 @@ func (c *Config) checkPartitions() {
 		}
 	}
 }
+
+// CheckVariableValues reports each variable whose value is refused by a template that is offered where it applies.
+// A variable that is not set is left to doctor, since a company may set each one only when it needs the template.
+func (c *Config) CheckVariableValues(templates []*catalog.Template) {
+	resolved := c.Company()
+	for _, place := range resolved.Places() {
+		environment, _ := resolved.Resolve(place.Team, place.Environment, place.Location)
+		for _, template := range templates {
+			for _, variable := range template.Variables {
+				value := strings.TrimSpace(environment.Variables[variable.Name])
+				if value == "" || variable.Accepts(value) || !c.Offered(template, place.Team, place.Environment) {
+					continue
+				}
+				c.AddProblem(resolved.LayerOf(place, variable.Name).Key+".variables."+variable.Name,
+					"the template %s cannot use this value; correct it (%s)",
+					template.Name, strings.TrimRight(variable.Description, ". \n"))
+			}
+		}
+	}
+}

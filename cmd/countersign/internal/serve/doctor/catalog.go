@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -21,17 +20,16 @@ type OfferedFunc func(template *catalog.Template, team, environment string) bool
 // are offered there. It reports each mistake once, however many places have it.
 func Catalog(templates []*catalog.Template, c *company.Company, offered OfferedFunc) Check {
 	return newCheck("catalog", func(_ context.Context, r *report) {
-		found := badVariables{}
+		missing := missingVariables{}
 		for _, place := range c.Places() {
 			for _, template := range templates {
 				if offered(template, place.Team, place.Environment) {
-					found.addThoseOf(template, c, place)
+					missing.addThoseOf(template, c, place)
 				}
 			}
 		}
-		inOrder := func(a, b badVariable) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.key, b.key)) }
-		for _, variable := range slices.SortedFunc(maps.Keys(found), inOrder) {
-			r.fail(variable.describe(c, found[variable]))
+		for _, name := range slices.Sorted(maps.Keys(missing)) {
+			r.fail(missing[name].describe(c, name))
 		}
 		r.checkChoices(templates, c, offered)
 		if len(r.findings) == 0 {
@@ -56,13 +54,7 @@ func (r *report) checkParts(bundle *catalog.Template, c *company.Company, offere
 	}
 }
 
-// badVariable is a variable that is missing or malformed. Key is that of the layer that sets a malformed one.
-type badVariable struct {
-	name, key string
-	missing   bool
-}
-
-// variableUse says where a bad variable is needed, and by which templates.
+// variableUse says where a missing variable is needed, and by which templates.
 type variableUse struct {
 	places      []company.Place
 	templates   []string
@@ -80,35 +72,25 @@ func (use variableUse) with(place company.Place, template *catalog.Template) var
 	return use
 }
 
-type badVariables map[badVariable]variableUse
+type missingVariables map[string]variableUse
 
-func (found badVariables) addThoseOf(template *catalog.Template, c *company.Company, place company.Place) {
+func (missing missingVariables) addThoseOf(template *catalog.Template, c *company.Company, place company.Place) {
 	environment, _ := c.Resolve(place.Team, place.Environment, place.Location)
 	for _, variable := range template.Variables {
-		value := strings.TrimSpace(environment.Variables[variable.Name])
-		bad := badVariable{name: variable.Name, missing: value == ""}
-		if bad.missing && variable.Default != nil || !bad.missing && variable.Accepts(value) {
+		if strings.TrimSpace(environment.Variables[variable.Name]) != "" || variable.Default != nil {
 			continue
 		}
-		if !bad.missing {
-			bad.key = c.LayerOf(place, variable.Name).Key
-		}
-		use := found[bad].with(place, template)
+		use := missing[variable.Name].with(place, template)
 		use.description = strings.TrimRight(variable.Description, ". \n")
-		found[bad] = use
+		missing[variable.Name] = use
 	}
 }
 
-func (v badVariable) describe(c *company.Company, use variableUse) (message, fix string) {
-	places, templates := c.Describe(use.places), english.WordSeries(use.templates, "and")
-	if v.missing {
-		message = fmt.Sprintf("The environment %s does not set %s, which %s cannot do without.", places, v.name, templates)
-		fix = fmt.Sprintf("Add %s to its variables (%s), or leave the template out of catalog.templates.",
-			v.name, use.description)
-		return message, fix
-	}
-	message = fmt.Sprintf("In %s, the variable %s does not have the form that %s can use.", places, v.name, templates)
-	fix = fmt.Sprintf("Correct %s (%s).", strings.TrimPrefix(v.key+".variables."+v.name, "."), use.description)
+func (use variableUse) describe(c *company.Company, name string) (message, fix string) {
+	message = fmt.Sprintf("The environment %s does not set %s, which %s cannot do without.",
+		c.Describe(use.places), name, english.WordSeries(use.templates, "and"))
+	fix = fmt.Sprintf("Add %s to its variables (%s), or leave the template out of catalog.templates.",
+		name, use.description)
 	return message, fix
 }
 
