@@ -218,8 +218,8 @@ func TestTheEvidenceReportListsOnlyTheApprovalsThatCounted(t *testing.T) {
 
 func TestFirstVersionsLogGivesAReportAndIsSearchable(t *testing.T) {
 	t.Parallel()
-	f := newFrozen(t)
-	f.exec(f.read("database.sql"))
+	f := newFrozen(t, firstVersion)
+	f.restoreDatabase()
 	for seq, event := range map[int][2]string{
 		1001: {"access_kept", "aws-sqs-queue invoices of team payments in dev, in the review r. Not of team search in dev,"},
 		1002: {"exception_ended", "The exception to the rule x for IAM role reader in dev of team payments ended on 1 May."},

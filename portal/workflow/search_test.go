@@ -85,7 +85,7 @@ func TestTheCatalogsSearchFindsPlurals(t *testing.T) {
 }
 
 func TestFirstVersionsRowsGainTheirCloudNames(t *testing.T) {
-	data := newFrozen(t)
+	data := newFrozen(t, firstVersion)
 	data.exec(data.read("database.sql"))
 	// That data has no resource with another name in the cloud, so the queue is given one.
 	data.exec(`UPDATE resources SET record = replace(record, '/invoices"', '/Invoices.fifo"');
