@@ -13,32 +13,41 @@ import (
 )
 
 // databaseSize prints how much the database grows for each merged request, in a small folder and in a large one.
-func (b benchmark) databaseSize(ctx context.Context) error {
+func (b benchmark) databaseSize(ctx context.Context, company deployment) error {
 	var results table
-	for _, entries := range []int{50, 500} {
-		growth, err := b.growthAt(ctx, entries)
-		if err != nil {
-			return fmt.Errorf("at %d entries in the folder: %w", entries, err)
+	for _, postgres := range b.databases() {
+		for _, entries := range []int{50, 500} {
+			column := fmt.Sprintf("%s, %d entries in the folder", postgres.name(), entries)
+			growth, err := b.growthAt(ctx, company, postgres, entries)
+			if err != nil {
+				return fmt.Errorf("on %s: %w", column, err)
+			}
+			requests, inventory := growth.Totals()
+			results.addColumn(column)
+			addFigure(&results, "database bytes for one request", requests, kilobytes)
+			addFigure(&results, "database bytes for its resource in the inventory", inventory, kilobytes)
 		}
-		requests, inventory := growth.Totals()
-		results.addColumn(fmt.Sprintf("%d entries in the folder", entries))
-		results.add("database bytes for one request", fmt.Sprintf("%.1f KB", float64(requests)/1000))
-		results.add("database bytes for its resource in the inventory", fmt.Sprintf("%.1f KB", float64(inventory)/1000))
+	}
+	if b.postgres != "" {
+		results.addRatio("50 entries, PostgreSQL / SQLite", 2, 0)
+		results.addRatio("500 entries, PostgreSQL / SQLite", 3, 1)
 	}
 	results.print(os.Stdout)
 	return nil
 }
 
-func (b benchmark) growthAt(ctx context.Context, entries int) (dbsize.Sizes, error) {
-	dir, err := b.copyOfCompany(ctx, 100)
+func (b benchmark) growthAt(
+	ctx context.Context, company deployment, postgres postgresServer, entries int,
+) (dbsize.Sizes, error) {
+	d, err := b.copyOf(ctx, company, postgres)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
-	if err := fillFolder(ctx, remotePath(dir), entries); err != nil {
+	defer d.remove()
+	if err := fillFolder(ctx, remotePath(d.dir), entries); err != nil {
 		return nil, err
 	}
-	p, err := startPortal(ctx, b.binary, dir)
+	p, err := d.start(ctx, b.binary)
 	if err != nil {
 		return nil, err
 	}
@@ -53,13 +62,13 @@ func (b benchmark) growthAt(ctx context.Context, entries int) (dbsize.Sizes, err
 		if round > 0 {
 			continue
 		}
-		before, err = dbsize.OfSQLite(ctx, databasePath(dir))
+		before, err = d.tableSizes(ctx)
 		if err != nil {
 			return nil, err
 		}
 	}
 	time.Sleep(pauseBetweenMeasures)
-	after, err := dbsize.OfSQLite(ctx, databasePath(dir))
+	after, err := d.tableSizes(ctx)
 	return after.Growth(before, rounds*perRound), err
 }
 

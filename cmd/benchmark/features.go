@@ -37,7 +37,7 @@ func (b benchmark) measureFeatures(ctx context.Context) error {
 				cells[by] = fmt.Sprintf("%.0f / %.0f (%.1f)", usual*1000, large*1000, large/usual)
 			}
 		}
-		results.rows = append(results.rows, row{name, cells})
+		results.rows = append(results.rows, row{measure: name, cells: cells})
 	}
 	results.print(os.Stdout)
 	fmt.Printf("\nMilliseconds at the usual size / at ten times that (their ratio). Peak resident memory: %s / %s.\n",

@@ -12,7 +12,6 @@ import (
 	"countersign/catalog"
 	"countersign/portal/api"
 	"countersign/portal/demo"
-	"countersign/portal/store"
 )
 
 // scale is how many times the usual size a company is.
@@ -140,25 +139,7 @@ func (s scale) fillQuarter(ctx context.Context, dir, merged string) error {
 	if err != nil {
 		return err
 	}
-	db, err := store.OpenSQLite(ctx, databasePath(dir))
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	original, err := readRequestRows(db.Read(ctx), merged)
-	if err != nil {
-		return err
-	}
-	c := s.company()
-	interval := 90 * 24 * time.Hour / time.Duration(s.merges())
-	return db.WriteBulk(ctx, func(tx store.Tx) error {
-		for i := range s.merges() {
-			if err := original.saveCopy(tx, c, i, start.Add(interval*time.Duration(i))); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return s.company().copyRequest(ctx, dir, merged, s.merges(), start, 90*24*time.Hour)
 }
 
 // newItems returns queues, each followed by a role that refers to it. The last item's name is lastName.

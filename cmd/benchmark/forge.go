@@ -26,13 +26,16 @@ import (
 )
 
 // forgeCalls counts the API calls for one request and for one poll. It runs the portal in this process, against the
-// tests' fake GitLab.
+// tests' fake GitLab. The database makes no difference to them, so they are counted only on SQLite.
 func (m measurement) forgeCalls() error {
+	if m.postgres != "" {
+		return nil
+	}
 	var tb standaloneTB
 	defer tb.cleanUp()
 	gitlab := forgetest.NewGitLab(&tb, gittest.At(&tb, remotePath(m.dir)))
 	// It polls the forge only when a webhook arrives.
-	p, err := runPortal(m.ctx, m.dir, gitlab.NewForge(), gitwriter.Options{URL: remotePath(m.dir)}, time.Hour)
+	p, err := runPortal(m.ctx, m.dir, "", gitlab.NewForge(), gitwriter.Options{URL: remotePath(m.dir)}, time.Hour)
 	if err != nil {
 		return err
 	}
@@ -108,9 +111,25 @@ type runningPortal struct {
 	ahead *atomic.Int64
 }
 
-// runPortal keeps the portal's database and clone in dir. Git says how to reach the remote.
+// openDatabase opens the SQLite file in dir or, if there is a server, a new database on it.
+func openDatabase(ctx context.Context, dir string, postgres postgresServer) (db *store.DB, drop func(), err error) {
+	if postgres == "" {
+		db, err = store.OpenSQLite(ctx, databasePath(dir))
+		return db, func() {}, err
+	}
+	name, err := postgres.create(ctx, emptyDatabase)
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err = store.OpenPostgres(ctx, postgres.addressOf(name))
+	return db, func() { postgres.drop(name) }, err
+}
+
+// runPortal keeps the portal's clone in dir, and its database too unless there is a server. Git says how to reach the
+// remote.
 func runPortal(
-	ctx context.Context, dir string, adapter forge.Forge, git gitwriter.Options, poll time.Duration,
+	ctx context.Context, dir string, postgres postgresServer, adapter forge.Forge, git gitwriter.Options,
+	poll time.Duration,
 ) (p runningPortal, err error) {
 	ahead := new(atomic.Int64)
 	p.ahead = ahead
@@ -127,11 +146,11 @@ func runPortal(
 	if err != nil {
 		return p, err
 	}
-	p.db, err = store.OpenSQLite(ctx, databasePath(dir))
+	db, dropDatabase, err := openDatabase(ctx, dir, postgres)
 	if err != nil {
 		return p, err
 	}
-	options.DB = p.db
+	p.db, options.DB = db, db
 	git.Dir, git.Branch, git.Author = clonePath(dir), demo.Branch, demo.Author
 	repository, err := gitwriter.Open(git)
 	if err != nil {
@@ -157,6 +176,7 @@ func runPortal(
 		running.Wait()
 		_ = repository.Close()
 		_ = p.db.Close()
+		dropDatabase()
 	}
 	return p, nil
 }

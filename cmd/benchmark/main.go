@@ -7,6 +7,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -14,6 +15,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 )
 
@@ -30,6 +32,9 @@ func main() {
 	flag.BoolVar(&b.onlyQueue, "queue", false, "measure only the merge queue on Gitea, which needs -tags e2e")
 	flag.BoolVar(&b.onlyFirstStart, "first-start", false, "measure only the starts with no clone or no database")
 	flag.BoolVar(&b.onlyFeatures, "features", false, "measure only the features, through the pages, the API and the CLI")
+	flag.StringVar((*string)(&b.postgres), "postgres", "",
+		"also measure on the PostgreSQL server at this `address`, in new databases; the merge queue then runs only there")
+	flag.BoolVar(&b.onlyGenerate, "generate", false, "only generate the companies, for a later run with the same -data")
 	b.folders = []int{50, 10, 0}
 	flag.Func("entries", "measure the merge queue only on a folder with this `number` of entries (default: 50, 10 and 0)",
 		func(text string) error {
@@ -48,6 +53,8 @@ type benchmark struct {
 	data, binary    string
 	resources, soak int
 	scratch         string
+	postgres        postgresServer
+	onlyGenerate    bool
 	onlyFirstStart  bool
 	onlyFeatures    bool
 	onlyQueue       bool
@@ -58,12 +65,21 @@ type benchmark struct {
 func (b benchmark) run() (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if b.onlyGenerate && b.data == "" {
+		return errors.New("-generate needs -data, which names the folder that keeps the companies")
+	}
+	if b.postgres != "" {
+		if err := b.postgres.check(ctx); err != nil {
+			return err
+		}
+	}
 	b.scratch, err = os.MkdirTemp("", "countersign-benchmark-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.onlyQueue || (hasGitea && b.released == "" && !b.onlyFirstStart && !b.onlyFeatures) {
+	isPartial := b.released != "" || b.onlyFirstStart || b.onlyFeatures || b.onlyGenerate
+	if b.onlyQueue || (hasGitea && !isPartial) {
 		if err := b.measureQueue(ctx); err != nil || b.onlyQueue {
 			return err
 		}
@@ -87,35 +103,67 @@ func (b benchmark) run() (err error) {
 	if b.onlyFeatures {
 		return b.measureFeatures(ctx)
 	}
-	var results table
-	for _, resources := range []int{100, b.resources} {
-		results.addColumn(fmt.Sprintf("%d resources", resources))
-		if err := b.measureAt(ctx, resources, &results); err != nil {
-			return fmt.Errorf("at %d resources: %w", resources, err)
-		}
-	}
-	results.print(os.Stdout)
-	if err := b.databaseSize(ctx); err != nil {
-		return err
-	}
-	if b.soak == 0 {
-		return nil
-	}
-	dir, err := b.copyOfCompany(ctx, 100)
-	if err != nil {
-		return err
-	}
-	return soak(ctx, b.binary, dir, b.soak)
+	return b.measureCompanies(ctx)
 }
 
-func (b benchmark) measureAt(ctx context.Context, resources int, results *table) error {
-	dir, err := b.copyOfCompany(ctx, resources)
+// databases lists what to measure on: SQLite, and then the server if there is one.
+func (b benchmark) databases() []postgresServer {
+	return slices.Compact([]postgresServer{"", b.postgres})
+}
+
+func (b benchmark) measureCompanies(ctx context.Context) error {
+	sizes := []int{smallCompany, b.resources}
+	var companies []deployment
+	for _, resources := range sizes {
+		original, err := b.prepareCompany(ctx, resources)
+		if err != nil {
+			return fmt.Errorf("prepare %d resources: %w", resources, err)
+		}
+		companies = append(companies, original)
+		if b.data == b.scratch {
+			defer original.remove()
+		}
+	}
+	if b.onlyGenerate {
+		return nil
+	}
+	var results table
+	for _, postgres := range b.databases() {
+		for i, resources := range sizes {
+			column := fmt.Sprintf("%s, %d resources", postgres.name(), resources)
+			log.Print("measuring on ", column)
+			results.addColumn(column)
+			if err := b.measureAt(ctx, companies[i], postgres, resources, &results); err != nil {
+				return fmt.Errorf("on %s: %w", column, err)
+			}
+		}
+	}
+	results.addRatio("SQLite, large / small", 1, 0)
+	if b.postgres != "" {
+		results.addRatio("PostgreSQL, large / small", 3, 2)
+		results.addRatio("small, PostgreSQL / SQLite", 2, 0)
+		results.addRatio("large, PostgreSQL / SQLite", 3, 1)
+	}
+	results.print(os.Stdout)
+	if err := b.databaseSize(ctx, companies[0]); err != nil || b.soak == 0 {
+		return err
+	}
+	d, err := b.copyOf(ctx, companies[0], "")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	log.Printf("measuring at %d resources", resources)
-	m := measurement{ctx: ctx, binary: b.binary, dir: dir, resources: resources, results: results}
+	return soak(ctx, b.binary, d.dir, b.soak)
+}
+
+func (b benchmark) measureAt(
+	ctx context.Context, original deployment, postgres postgresServer, resources int, results *table,
+) error {
+	d, err := b.copyOf(ctx, original, postgres)
+	if err != nil {
+		return err
+	}
+	defer d.remove()
+	m := measurement{deployment: d, ctx: ctx, binary: b.binary, resources: resources, results: results}
 	for _, measure := range []func() error{m.startUp, m.underLoad, m.forgeCalls, m.rebuild} {
 		if err := measure(); err != nil {
 			return err
@@ -123,34 +171,3 @@ func (b benchmark) measureAt(ctx context.Context, resources int, results *table)
 	}
 	return nil
 }
-
-// copyOfCompany returns a demo's data folder that a run may change. It generates the company first if need be.
-func (b benchmark) copyOfCompany(ctx context.Context, resources int) (string, error) {
-	original := filepath.Join(b.data, fmt.Sprint("company-", resources))
-	complete := original + ".complete"
-	if _, err := os.Stat(complete); err != nil {
-		log.Printf("generating a company of %d resources", resources)
-		if err := os.RemoveAll(original); err != nil {
-			return "", err
-		}
-		if err := generateRepository(ctx, remotePath(original), usualHistory(resources)); err != nil {
-			return "", err
-		}
-		if err := generatePastRequests(ctx, b.binary, original, resources); err != nil {
-			return "", err
-		}
-		if err := os.WriteFile(complete, nil, 0o600); err != nil {
-			return "", err
-		}
-	}
-	dir := filepath.Join(b.scratch, "run")
-	if err := os.CopyFS(dir, os.DirFS(original)); err != nil {
-		return "", err
-	}
-	// Flush the copy to disk now, so that it does not slow the portal while that is being measured.
-	return dir, exec.CommandContext(ctx, "sync").Run()
-}
-
-func remotePath(dir string) string   { return filepath.Join(dir, "infra.git") }
-func clonePath(dir string) string    { return filepath.Join(dir, "clone") }
-func databasePath(dir string) string { return filepath.Join(dir, "countersign.db") }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -15,10 +14,11 @@ import (
 
 // measurement takes the measures of one company, which make one column of the table.
 type measurement struct {
-	ctx         context.Context
-	binary, dir string
-	resources   int
-	results     *table
+	*deployment
+	ctx       context.Context
+	binary    string
+	resources int
+	results   *table
 }
 
 // pauseBetweenMeasures lets the jobs that follow one measure finish before the next begins.
@@ -29,10 +29,10 @@ func (m measurement) startUp() error {
 		taken samples
 		peaks []int64
 	)
-	// The first start has to clone again, because the data folder is a copy. The other five reuse that clone.
+	// The first start has to clone. The other five reuse that clone.
 	for range 1 + 5 {
 		started := time.Now()
-		p, err := startPortal(m.ctx, m.binary, m.dir)
+		p, err := m.start(m.ctx, m.binary)
 		if err != nil {
 			return err
 		}
@@ -44,13 +44,14 @@ func (m measurement) startUp() error {
 		}
 		peaks = append(peaks, used.peak)
 	}
-	m.results.add("start to ready", seconds(taken[1:].median()))
-	m.results.add("start to ready, without a clone", seconds(taken[0])+", peak "+mebibytes(peaks[0]))
+	addFigure(m.results, "start to ready", taken[1:].median(), seconds)
+	addFigure(m.results, "start to ready, without a clone", taken[0], seconds)
+	addFigure(m.results, "peak memory, without a clone", peaks[0], mebibytes)
 	return nil
 }
 
 func (m measurement) underLoad() error {
-	p, err := startPortal(m.ctx, m.binary, m.dir)
+	p, err := m.start(m.ctx, m.binary)
 	if err != nil {
 		return err
 	}
@@ -66,9 +67,9 @@ func (m measurement) underLoad() error {
 		}
 	}
 	used, err := p.readMemory()
-	m.results.add("resident memory, idle",
-		fmt.Sprintf("%s (%s of it the program's file)", mebibytes(idle.current), mebibytes(idle.mapped)))
-	m.results.add("resident memory, peak at work", mebibytes(used.peak))
+	addFigure(m.results, "resident memory, idle", idle.current, mebibytes)
+	addFigure(m.results, "of that, the program's file", idle.mapped, mebibytes)
+	addFigure(m.results, "resident memory, peak at work", used.peak, mebibytes)
 	return err
 }
 
@@ -84,22 +85,30 @@ func (m measurement) previews(p *process) error {
 		if err != nil {
 			return err
 		}
-		m.results.add("preview of a "+kind.name+", p50 / p99",
-			milliseconds(taken.median())+" / "+milliseconds(taken.percentile(99)))
+		addFigure(m.results, "preview of a "+kind.name+", p50", taken.median(), milliseconds)
+		addFigure(m.results, "preview of a "+kind.name+", p99", taken.percentile(99), milliseconds)
 	}
 	return nil
 }
 
+// pages compares like with like: each page has as many rows, or nearly, in the small company as in the large one.
 func (m measurement) pages(p *process) error {
-	uniqueName := resourceName(42)
+	uniqueName, teamsName := resourceName(42), resourceName(0)
+	// One name in eleven has this word, and those names are late in the alphabet.
+	commonWord := "order"
+	if m.resources < 11*burstSize {
+		commonWord = "-0000" // Too few have it to fill a page, so this is in every name.
+	}
 	for _, page := range []struct{ name, account, path, shows string }{
 		{"approval queue", approver, "/approvals", "waiting-0"},
 		{"inventory, every team's", approver, "/resources", "alerts-"},
 		{"inventory, one team's", requester, "/resources", "alerts-"},
-		{"inventory, one template's", approver, "/resources?template=aws-iam-role&environment=prod", "/resources/res-"},
-		{"search of one team's inventory", requester, "/resources?q=orders", "orders-"},
-		{"search of the inventory, many matches", approver, "/resources?q=orders", "orders-"},
+		{"inventory, one template's", approver, "/resources?template=aws-iam-role", "/resources/res-"},
+		{"search of one team's inventory, one match", requester, "/resources?q=" + teamsName[2:], teamsName},
+		{"search of the inventory, a full page", approver, "/resources?q=" + commonWord, "/resources/res-"},
 		{"search of the inventory, one match", approver, "/resources?q=" + uniqueName[2:], uniqueName},
+		{"search of the inventory, two letters and no match", approver, "/resources?q=zz", "zz"},
+		{"search of all requests, a full page", approver, "/approvals?show=all&q=" + commonWord, "req-p"},
 		{"search of all requests, one match", approver, "/approvals?show=all&q=" + uniqueName[2:], uniqueName},
 		{"a team's requests", requester, "/requests", "req-p"},
 		{"audit log", approver, "/audit", "req-p"},
@@ -117,7 +126,7 @@ func (m measurement) pages(p *process) error {
 		if err != nil {
 			return err
 		}
-		m.results.add("page: "+page.name, milliseconds(taken.median()))
+		addFigure(m.results, "page: "+page.name, taken.median(), milliseconds)
 	}
 	return nil
 }
@@ -143,8 +152,8 @@ func (m measurement) submission(p *process) error {
 		portal = append(portal, time.Since(started))
 		time.Sleep(pauseBetweenMeasures / 10)
 	}
-	m.results.add("submit to branch pushed", milliseconds(portal.median()))
-	m.results.add("`git push` of a like commit", milliseconds(byHand.median()))
+	addFigure(m.results, "submit to branch pushed", portal.median(), milliseconds)
+	addFigure(m.results, "`git push` of a like commit", byHand.median(), milliseconds)
 	m.results.add("their ratio", fmt.Sprintf("%.2f", portal.median().Seconds()/byHand.median().Seconds()))
 	return nil
 }
@@ -187,31 +196,26 @@ func (m measurement) bursts(p *process) error {
 		merged = append(merged, time.Since(started))
 		time.Sleep(pauseBetweenMeasures)
 	}
-	m.results.add("50 submitted at once, until all are pushed", seconds(pushed.median()))
-	m.results.add("50 approved at once, until all are merged", seconds(merged.median()))
+	addFigure(m.results, "50 submitted at once, until all are pushed", pushed.median(), seconds)
+	addFigure(m.results, "50 approved at once, until all are merged", merged.median(), seconds)
 	return nil
 }
 
 // rebuild measures a start without a database, for which the portal rebuilds the inventory from its clone.
 func (m measurement) rebuild() error {
-	files, err := filepath.Glob(databasePath(m.dir) + "*")
-	if err != nil {
+	if err := m.loseDatabase(m.ctx); err != nil {
 		return err
 	}
-	for _, file := range files {
-		if err := os.Remove(file); err != nil {
-			return err
-		}
-	}
 	started := time.Now()
-	p, err := startPortal(m.ctx, m.binary, m.dir)
+	p, err := m.start(m.ctx, m.binary)
 	if err != nil {
 		return err
 	}
 	defer p.stop()
 	taken := time.Since(started)
 	used, err := p.readMemory()
-	m.results.add("start to ready, without a database", seconds(taken)+", peak "+mebibytes(used.peak))
+	addFigure(m.results, "start to ready, without a database", taken, seconds)
+	addFigure(m.results, "peak memory, without a database", used.peak, mebibytes)
 	m.results.add("resources rebuilt a second, start included", fmt.Sprintf("%.0f", float64(m.resources)/taken.Seconds()))
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -21,30 +20,35 @@ func generatePastRequests(ctx context.Context, binary, dir string, requests int)
 	if err != nil {
 		return err
 	}
+	const fiveYears = 5 * 365 * 24 * time.Hour
+	return newCompany(requests).copyRequest(ctx, dir, merged, requests, time.Now().UTC().Add(-fiveYears), fiveYears)
+}
+
+// copyRequest stores copies of a merged request, spread evenly over a period and over the teams.
+func (c generatedCompany) copyRequest(
+	ctx context.Context, dir, merged string, requests int, start time.Time, period time.Duration,
+) error {
 	db, err := store.OpenSQLite(ctx, databasePath(dir))
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	original, err := readRequestRows(db.Read(ctx), merged)
+	original, err := db.Read(ctx).Request(merged)
 	if err != nil {
 		return err
 	}
-	c := newCompany(requests)
-	const perTransaction = 2000
-	// The copies are spread evenly over the last five years.
-	interval := 5 * 365 * 24 * time.Hour / time.Duration(requests)
+	events, err := db.Read(ctx).RequestEvents(merged)
+	if err != nil {
+		return err
+	}
+	const perTransaction = 5000
+	interval := period / time.Duration(requests)
 	for first := 0; first < requests; first += perTransaction {
-		err = db.WriteBulk(ctx, func(tx store.Tx) error {
-			for i := first; i < min(first+perTransaction, requests); i++ {
-				at := time.Now().UTC().Add(-interval * time.Duration(requests-i))
-				if err := original.saveCopy(tx, c, i, at); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
+		var copies []store.Request
+		for i := first; i < min(first+perTransaction, requests); i++ {
+			copies = append(copies, c.copyOfRequest(original, i, start.Add(interval*time.Duration(i))))
+		}
+		if err := db.WriteBulk(ctx, func(tx store.Tx) error { return saveCopies(tx, merged, copies, events) }); err != nil {
 			return err
 		}
 	}
@@ -70,36 +74,11 @@ func createFirstRequests(ctx context.Context, binary, dir string) (merged string
 	return landed[0].ID, err
 }
 
-// requestRows holds every database row of one finished request.
-type requestRows struct {
-	request     store.Request
-	revision    store.Revision
-	steps       []store.Step
-	reviews     []store.Review
-	evaluations []store.Evaluation
-	events      []store.Event
-	approvers   []string
-}
-
-func readRequestRows(r store.Reader, id string) (rows requestRows, err error) {
-	errs := make([]error, 7)
-	rows.request, errs[0] = r.Request(id)
-	rows.revision, errs[1] = r.Revision(id, 1)
-	rows.steps, errs[2] = r.Steps(id)
-	rows.reviews, errs[3] = r.Reviews(id)
-	rows.evaluations, errs[4] = r.Evaluations(id, 10)
-	rows.events, errs[5] = r.RequestEvents(id)
-	rows.approvers, errs[6] = r.Parties(id, store.RoleApprover)
-	return rows, cmp.Or(errs...)
-}
-
-// saveCopy saves the rows again as the request that created resource number i, at the given time.
-func (rows requestRows) saveCopy(tx store.Tx, c generatedCompany, i int, at time.Time) error {
-	id := fmt.Sprintf("req-p%09d", i)
+// copyOfRequest turns a request into the one that created resource number i, at the given time.
+func (c generatedCompany) copyOfRequest(request store.Request, i int, at time.Time) store.Request {
 	team, environment := c.teamAndEnvironment(i)
-	request := rows.request
 	request.Seq = 0
-	request.ID = id
+	request.ID = fmt.Sprintf("req-p%09d", i)
 	request.Name = resourceName(i)
 	request.ResourceID = fmt.Sprintf("res-%024d", i)
 	request.Title = "Create SQS queue " + request.Name
@@ -108,60 +87,58 @@ func (rows requestRows) saveCopy(tx store.Tx, c generatedCompany, i int, at time
 	request.CreatedAt, request.ActiveAt = at, at
 	request.WaitingSince, request.ApprovedAt = &at, &at
 	request.Digest = fmt.Sprintf("%064x", i)
-	if err := tx.SaveRequest(&request); err != nil {
+	return request
+}
+
+// saveCopies stores the copies of a request, each with an item and with the original's events and other rows.
+func saveCopies(tx store.Tx, original string, copies []store.Request, events []store.Event) error {
+	last, err := tx.LastEvent()
+	if err != nil {
 		return err
 	}
-	item := store.RequestItem{
-		ID: id, RequestID: id, RequestSeq: request.Seq, ResourceID: request.ResourceID, Repository: request.Repository,
-		Action: request.Action, Template: request.Template, Name: request.Name,
-		CloudNames: store.NewCloudNames(request.Name, nil),
-	}
-	if err := tx.SetItems(id, []store.RequestItem{item}, nil, nil); err != nil {
-		return err
-	}
-	revision := rows.revision
-	revision.RequestID = id
-	if err := tx.AddRevision(revision); err != nil {
-		return err
-	}
-	for _, step := range rows.steps {
-		step.RequestID = id
-		step.State = store.StepDone
-		step.Branch = workflow.BranchPrefix + id
-		if err := tx.SaveStep(step); err != nil {
+	for i := range copies {
+		request := &copies[i]
+		if err := tx.SaveRequest(request); err != nil {
 			return err
 		}
-	}
-	for _, review := range rows.reviews {
-		review.ID = 0
-		review.RequestID = id
-		if err := tx.AddReview(&review); err != nil {
+		item := store.RequestItem{
+			ID: request.ID, RequestID: request.ID, RequestSeq: request.Seq, ResourceID: request.ResourceID,
+			Repository: request.Repository, Action: request.Action, Template: request.Template, Name: request.Name,
+			CloudNames: store.NewCloudNames(request.Name, nil),
+		}
+		if err := tx.SetItems(request.ID, []store.RequestItem{item}, nil, nil); err != nil {
 			return err
 		}
-	}
-	for _, evaluation := range rows.evaluations {
-		evaluation.ID = 0
-		evaluation.RequestID = id
-		if err := tx.AddEvaluation(evaluation); err != nil {
-			return err
+		for _, event := range events {
+			event.RequestID, event.Digest, event.At = request.ID, request.Digest, request.CreatedAt
+			last = audit.Link(last, event)
+			if err := tx.AddEvent(last); err != nil {
+				return err
+			}
 		}
 	}
-	for _, event := range rows.events {
-		event.RequestID = id
-		event.Digest = request.Digest
-		event.At = at
-		if audit.FinalCheckOf(event) != nil {
-			event.Note = ""
-		}
-		if _, err := audit.Append(tx, event); err != nil {
-			return err
-		}
-	}
-	for _, group := range rows.approvers {
-		parties := []store.Party{{RequestID: id, Role: store.RoleApprover, Party: group}}
-		if err := tx.SetParties(id, parties); err != nil {
-			return err
+	for _, table := range []string{"revisions", "steps", "reviews", "evaluations", "parties"} {
+		if err := copyRows(tx, table, original, copies[0].Seq); err != nil {
+			return fmt.Errorf("copy the request's %s: %w", table, err)
 		}
 	}
 	return nil
+}
+
+// copyRows gives each request from firstSeq on the rows that the original has in a table. Going through the store
+// would compress the same documents again for every copy, which takes longer than all the rest.
+func copyRows(tx store.Tx, table, original string, firstSeq int64) error {
+	const columns = `SELECT group_concat(name), group_concat(CASE name
+		WHEN 'request_id' THEN 'requests.id' WHEN 'branch' THEN quote(?) || ' || requests.id'
+		WHEN 'state' THEN quote(?) ELSE 'original.' || name END)
+		FROM pragma_table_info(?) WHERE name <> 'id'`
+	var names, values string
+	row := tx.SQL().QueryRowContext(tx.Context(), columns, workflow.BranchPrefix, store.StepDone, table)
+	if err := row.Scan(&names, &values); err != nil {
+		return err
+	}
+	statement := fmt.Sprintf(`INSERT INTO %s (%s) SELECT %s FROM requests CROSS JOIN %[1]s original
+		WHERE requests.seq >= ? AND original.request_id = ?`, table, names, values)
+	_, err := tx.SQL().ExecContext(tx.Context(), statement, firstSeq, original)
+	return err
 }

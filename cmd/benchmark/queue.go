@@ -50,7 +50,7 @@ func (b benchmark) measureQueue(ctx context.Context) error {
 	log.Printf("measuring the merge queue, with names from the seed %d", seed)
 	q := queueMeasurement{
 		ctx: ctx, tb: &tb, gitea: giteatest.Start(&tb), scratch: b.scratch, results: &results,
-		random: rand.New(rand.NewPCG(seed, 0)),
+		random: rand.New(rand.NewPCG(seed, 0)), postgres: b.postgres,
 	}
 	for _, entries := range b.folders {
 		results.addColumn(fmt.Sprintf("%d entries in the folder", entries))
@@ -69,6 +69,8 @@ type queueMeasurement struct {
 	scratch string
 	results *table
 	random  *rand.Rand
+	// postgres is where the portal keeps its database.
+	postgres postgresServer
 }
 
 func (q queueMeasurement) measure(entries int) error {
@@ -215,7 +217,7 @@ func (q queueMeasurement) withPortal(entries int, do func(giteaPortal) error) er
 	p.host.Protect(forgetest.Protection{})
 	adapter := p.host.NewForge()
 	const defaultPoll = 0
-	p.runningPortal, err = runPortal(q.ctx, dir, adapter, adapter.Git(), defaultPoll)
+	p.runningPortal, err = runPortal(q.ctx, dir, q.postgres, adapter, adapter.Git(), defaultPoll)
 	if err != nil {
 		return err
 	}

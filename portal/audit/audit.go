@@ -55,6 +55,12 @@ func Append(tx store.Tx, event store.Event) (store.Event, error) {
 			return store.Event{}, fmt.Errorf("record the final check of %s: %w", event.RequestID, err)
 		}
 	}
+	event = Link(last, event)
+	return event, tx.AddEvent(event)
+}
+
+// Link returns an event with the number and the hashes that make it follow the last one.
+func Link(last, event store.Event) store.Event {
 	event.Seq, event.Previous = last.Seq+1, last.Hash
 	// The hash must still match after storage and export. PostgreSQL keeps only microseconds, and JSON only UTF-8.
 	event.At = event.At.UTC().Truncate(time.Microsecond)
@@ -62,7 +68,7 @@ func Append(tx store.Tx, event store.Event) (store.Event, error) {
 		*text = strings.ToValidUTF8(*text, "\uFFFD")
 	}
 	event.Hash = eventHash(event)
-	return event, tx.AddEvent(event)
+	return event
 }
 
 // Cite returns how a commit's trailer refers to an event: its number and its hash.

@@ -119,3 +119,6 @@ func environment(name, account string) catalog.Environment {
 		"preview_domain":   "preview." + name + ".example.com",
 	}}
 }
+
+// BenchmarkDatabasePrefix starts the name of each PostgreSQL database that the benchmark makes for a demo.
+const BenchmarkDatabasePrefix = "countersign_benchmark_"

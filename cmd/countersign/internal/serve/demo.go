@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"countersign/catalog"
@@ -41,6 +42,8 @@ type demoFlags struct {
 	listen, metricsListen string
 	// config is a company's configuration file, or "" for the made-up company.
 	config string
+	// postgres is the address of a database that the benchmark has made, or "" for SQLite.
+	postgres string
 	// These are folders. Each is "" if its flag is not given.
 	data, repository, catalog, policies string
 }
@@ -74,6 +77,8 @@ func newDemoCommand(version string) *cobra.Command {
 		"use the catalog or template in this `folder` instead of the shipped ones, and reload it on each save")
 	flags.StringVar(&f.policies, "policies", "",
 		"add the Rego in this `folder` to the shipped policy, and reload it on each save")
+	flags.StringVar(&f.postgres, "benchmark-postgres", "", "`address` of a database that cmd/benchmark has made")
+	flags.Lookup("benchmark-postgres").Hidden = true
 	return cmd
 }
 
@@ -103,7 +108,7 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger, ver
 	// The sample requests are written for the shipped rules. Beside someone's own they could mislead, or be refused.
 	withSamples := withExamples && f.catalog == "" && f.policies == ""
 
-	db, err := store.OpenSQLite(ctx, f.databaseFile())
+	db, err := f.openDatabase(ctx)
 	if err != nil {
 		return err
 	}
@@ -179,6 +184,20 @@ func (f demoFlags) run(ctx context.Context, out io.Writer, log *slog.Logger, ver
 	return server.Run(ctx, p, log, endpoints)
 }
 
+// openDatabase refuses any PostgreSQL database but the benchmark's. The demo lets anyone sign in, and would replace a
+// real inventory with that of its own repository.
+func (f demoFlags) openDatabase(ctx context.Context) (*store.DB, error) {
+	if f.postgres == "" {
+		return store.OpenSQLite(ctx, f.databaseFile())
+	}
+	config, err := pgconn.ParseConfig(f.postgres)
+	if err != nil || !strings.HasPrefix(config.Database, demo.BenchmarkDatabasePrefix) {
+		return nil, fmt.Errorf("--benchmark-postgres must be the address of a database whose name starts with %s",
+			demo.BenchmarkDatabasePrefix)
+	}
+	return store.OpenPostgres(ctx, f.postgres)
+}
+
 // wantsExamples reports whether this is the first start of the made-up company, with its own repository.
 func (f demoFlags) wantsExamples() bool {
 	firstStart := isMissing(f.databaseFile()) && isMissing(f.remoteFolder())
@@ -248,7 +267,11 @@ func (f demoFlags) checks(repository workflow.Repository, bench *workbench.Bench
 		}
 		return doctor.Run(ctx, doctor.Catalog(checked.Templates, demo.Company(), offered), doctor.Policy(checked))
 	}
-	return []doctor.Check{doctor.SQLite(f.databaseFile()), doctor.Repository(repository), checkRules}
+	database := doctor.SQLite(f.databaseFile())
+	if f.postgres != "" {
+		database = doctor.Postgres(f.postgres)
+	}
+	return []doctor.Check{database, doctor.Repository(repository), checkRules}
 }
 
 func listenOnLoopback(ctx context.Context, address, flag string) (net.Listener, error) {
