@@ -36,7 +36,7 @@ func TestARequestMergesOnAnApprovalInThePullRequest(t *testing.T) {
 	dev.Await(fmt.Sprintf(`document.querySelector('a[href="%s/pulls/1"]')`, c.Repository.URL()))
 	Contains(t, c.PullRequests(c.Repository)[0].Body, "payments", "012345670123", "order-events", "Checkout needs it.")
 
-	refused := map[string]string{developer: "you wrote or revised", stranger: "never signed in"}
+	refused := map[string]string{developer: "you wrote or revised", stranger: "does not know this account"}
 	for login := range refused {
 		c.review(login, sdk.ReviewStateApproved, "")
 	}

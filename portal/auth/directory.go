@@ -51,7 +51,7 @@ func (o *OIDC) ownerID(ctx context.Context, account workflow.ExternalAccount) (s
 			return id, err
 		}
 		return "", workflow.Refuse(workflow.Forbidden, workflow.ReasonAccountNotLinked,
-			"This account has never signed in to Countersign. Sign in with it at %s, then try again.", o.signInURL())
+			"Countersign does not know this account yet. Sign in with it at %s, then try again.", o.signInURL())
 	}
 	link, err := r.ConfirmedLink(account.Service, account.ID)
 	if err != nil {

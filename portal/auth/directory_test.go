@@ -215,7 +215,8 @@ func TestTheProvidersOwnAccountsNeedNoLink(t *testing.T) {
 	s.idp.Set("42", oidctest.Person("approver", "security"))
 	account := workflow.ExternalAccount{Channel: policy.ChannelForge, Service: s.idp.URL + "/", ID: "42", Name: "dev"}
 	_, err := s.portal().ActorFor(t.Context(), account, nil)
-	s.expectRefusal(err, workflow.ReasonAccountNotLinked, "Sign in with it at "+s.URL+"/sign-in")
+	s.expectRefusal(err, workflow.ReasonAccountNotLinked,
+		"does not know this account yet. Sign in with it at "+s.URL+"/sign-in")
 
 	b := s.signIn("42")
 	s.expect(b.Get(s.URL+workflow.LinkedAccountsPath), http.StatusOK, "needs no link")
