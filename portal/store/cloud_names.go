@@ -118,7 +118,8 @@ type Namesake struct {
 // Namesakes lists the resources that have a name, then those that had it, and then the unfinished requests that would
 // give a team one: creates, imports and transfers.
 func (r Reader) Namesakes(environment, template, name string) ([]Namesake, error) {
-	const isNamesake = "name = ? AND environment = ? AND template = ?"
+	// The || keeps SQLite from choosing the index by template, and so from reading all of that template's resources.
+	const isNamesake = "name = ? AND environment = ? AND template || '' = ?"
 	resources, err := all[Namesake](r.db.Table("resources").
 		Select(namedResourceColumns+", removed, reserved <> '' AS has_reserved").
 		Where(isNamesake, name, environment, template).Order("removed, path"))
