@@ -89,32 +89,54 @@ func (c *Company) FoldersSetApart(file string, scope catalog.NameScope, resource
 	})
 }
 
-// PlacesOfFile lists the places of an environment that a hand-written file's folders do not rule out.
-func (c *Company) PlacesOfFile(file, environment string) []Place {
-	folders := strings.Split(path.Dir(file), "/")
-	var ofTeams, ofLocations []Place
-	places := slices.DeleteFunc(c.Places(), func(p Place) bool { return p.Environment != environment })
-	for _, place := range places {
+// placeFolders is a place, with the names by which a folder can show it.
+type placeFolders struct {
+	Place
+	// ofTeam are its team's names and its account. ofLocation are its location and region, if it has a location.
+	ofTeam, ofLocation []string
+}
+
+func (c *Company) indexFolders() {
+	c.placeFolders = map[string][]placeFolders{}
+	for _, place := range c.Places() {
 		variables := c.resolved[place].Variables
-		names := append(c.Renames.AllNames(place.Team), variables["account"])
-		if slices.ContainsFunc(names, func(name string) bool { return slices.Contains(folders, name) }) {
-			ofTeams = append(ofTeams, place)
+		names := placeFolders{Place: place, ofTeam: append(c.Renames.AllNames(place.Team), variables["account"])}
+		if place.Location != "" {
+			names.ofLocation = []string{place.Location, variables["region"]}
 		}
-		if place.Location != "" && (FoldersMention(file, place.Location) || FoldersMention(file, variables["region"])) {
-			ofLocations = append(ofLocations, place)
-		}
+		c.placeFolders[place.Environment] = append(c.placeFolders[place.Environment], names)
 	}
-	for _, shown := range [][]Place{ofTeams, ofLocations} {
-		if len(shown) > 0 {
-			places = slices.DeleteFunc(places, func(p Place) bool { return !slices.Contains(shown, p) })
+}
+
+// PlacesOfFile lists the places of an environment that a hand-written file's folders do not rule out.
+func (c *Company) PlacesOfFile(file, environment string) (places []Place) {
+	folders, words := strings.Split(path.Dir(file), "/"), folderWords(file)
+	showsTeam := func(p placeFolders) bool {
+		return slices.ContainsFunc(p.ofTeam, func(name string) bool { return slices.Contains(folders, name) })
+	}
+	showsLocation := func(p placeFolders) bool { return slices.ContainsFunc(p.ofLocation, words.mention) }
+	all := c.placeFolders[environment]
+	anyTeam, anyLocation := !slices.ContainsFunc(all, showsTeam), !slices.ContainsFunc(all, showsLocation)
+	for _, p := range all {
+		if (anyTeam || showsTeam(p)) && (anyLocation || showsLocation(p)) {
+			places = append(places, p.Place)
 		}
 	}
 	return places
 }
 
 // FoldersMention reports whether a name appears as a whole word in a file's folders.
-func FoldersMention(file, name string) bool {
+func FoldersMention(file, name string) bool { return folderWords(file).mention(name) }
+
+// hyphenated is words in lower case, with a hyphen before and after each.
+type hyphenated string
+
+func folderWords(file string) hyphenated {
 	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	words := strings.FieldsFunc(strings.ToLower(path.Dir(file)), separates)
-	return name != "" && strings.Contains("-"+strings.Join(words, "-")+"-", "-"+name+"-")
+	return hyphenated("-" + strings.Join(words, "-") + "-")
+}
+
+func (words hyphenated) mention(name string) bool {
+	return name != "" && strings.Contains(string(words), "-"+name+"-")
 }

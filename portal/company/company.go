@@ -79,6 +79,8 @@ type Company struct {
 	teams    map[string]Team
 	resolved map[Place]catalog.Environment
 	accounts map[string]Place
+	// placeFolders holds the places of each environment.
+	placeFolders map[string][]placeFolders
 }
 
 // New resolves the variables of every team in every environment and location that it may use. If some
@@ -91,6 +93,7 @@ func New(definition Definition) (*Company, error) {
 	err := c.resolveTeams(c.Teams)
 	c.addFormerNames()
 	c.indexAccounts()
+	c.indexFolders()
 	return c, err
 }
 
