@@ -61,7 +61,7 @@ func checkValueCount(body []byte) error {
 	items := slices.IndexFunc(draft.Items[:], func(item json.RawMessage) bool { return item == nil })
 	switch {
 	case items < 0:
-		return errTooManyItems()
+		return workflow.CheckItemCount("items", len(draft.Items))
 	case values > httplimit.MaxValues+items*valuesPerItem:
 		return newProblem(http.StatusRequestEntityTooLarge,
 			"The body holds more than the limit of 10,000 values, and 100 more for each item. Shorten its longest list.")

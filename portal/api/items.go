@@ -1,8 +1,6 @@
 package api
 
 import (
-	"fmt"
-
 	"github.com/danielgtaylor/huma/v2"
 
 	"countersign/policy"
@@ -70,16 +68,8 @@ func workflowItems(items []Draft) []workflow.Draft {
 
 // checkItemCount refuses a list of items that is empty or too long.
 func checkItemCount(items []Draft) error {
-	switch {
-	case items != nil && len(items) == 0:
+	if items != nil && len(items) == 0 {
 		return workflow.InvalidField("items", "The list of items is empty. Give at least one.")
-	case len(items) > workflow.MaxItems:
-		return errTooManyItems()
 	}
-	return nil
-}
-
-func errTooManyItems() error {
-	return workflow.InvalidField("items",
-		fmt.Sprintf("A request holds at most %d items. Split this one into several.", workflow.MaxItems))
+	return workflow.CheckItemCount("items", len(items))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"time"
 
 	"countersign/portal/internal/sliceutil"
@@ -114,12 +113,11 @@ func (b Basket) CheckUnsubmitted() error {
 }
 
 func (s Service) save(tx store.Tx, a workflow.Actor, b Basket) error {
+	if err := workflow.CheckItemCount("", len(b.Items)); err != nil {
+		return err
+	}
 	content := store.Encode(b)
-	switch {
-	case len(b.Items) > workflow.MaxItems:
-		return workflow.InvalidField("",
-			fmt.Sprintf("A request holds at most %d items. Put the rest into another.", workflow.MaxItems))
-	case len(content) > maxBytes:
+	if len(content) > maxBytes {
 		return workflow.InvalidField("", "The basket is over the limit of 4 MiB. Put the rest into another request.")
 	}
 	return tx.SaveBasket(store.Basket{

@@ -45,9 +45,8 @@ func (p *Portal) expandBundles(a Actor, d Draft) (Draft, error) {
 			return d, err
 		}
 		expanded.Items = append(expanded.Items, items...)
-		if len(expanded.Items) > MaxItems {
-			return d, InvalidField("", fmt.Sprintf("A request can hold %d items, and with the parts of its bundles this "+
-				"has more. Split it.", MaxItems))
+		if err := CheckItemCount("", len(expanded.Items)); err != nil {
+			return d, err
 		}
 	}
 	if refusal == nil {

@@ -91,7 +91,7 @@ func TestErrorsInABundlesPartsAreOnItsOwnFields(t *testing.T) {
 	wantErrors(t, errorsOf(t, w, listed),
 		"items[0].name: Item 1 (pg): PostgreSQL database: ", "items[1].retention_seconds: Item 2 (jobs): ")
 	listed.Items = slices.Repeat(listed.Items[:1], workflow.MaxItems/4+1)
-	wantErrors(t, errorsOf(t, w, listed), ": A request can hold 500 items")
+	wantErrors(t, errorsOf(t, w, listed), ": A request can hold at most 500 items, counting each part")
 
 	w.SetPolicy(map[string]string{"own.rego": `package countersign
 

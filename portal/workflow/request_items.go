@@ -17,6 +17,15 @@ import (
 // MaxItems is the most items that one request can hold.
 const MaxItems = 500
 
+// CheckItemCount refuses more items than one request can hold. The refusal is about the given field.
+func CheckItemCount(field string, count int) error {
+	if count <= MaxItems {
+		return nil
+	}
+	return InvalidField(field, fmt.Sprintf("A request can hold at most %d items, counting each part of a bundle. "+
+		"Put the rest into another request.", MaxItems))
+}
+
 // Item is one action on one resource. A request holds one or more.
 type Item struct {
 	Action Action

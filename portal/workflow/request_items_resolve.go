@@ -31,14 +31,14 @@ func (d Draft) items() ([]Draft, error) {
 	if d.Items == nil {
 		return []Draft{d}, nil
 	}
+	if err := CheckItemCount("items", len(d.Items)); err != nil {
+		return nil, err
+	}
 	describesResource := d.Action != "" || d.Template != "" || d.Resource != "" || d.From != "" || len(d.Inputs) > 0 ||
 		d.TransferTo != "" || !reflect.ValueOf(d.Terms).IsZero()
 	switch {
 	case len(d.Items) == 0:
 		return nil, InvalidField("items", "A request needs at least one item. Add one.")
-	case len(d.Items) > MaxItems:
-		return nil, InvalidField("items",
-			fmt.Sprintf("A request can hold %d items, and this has %d. Split it.", MaxItems, len(d.Items)))
 	case describesResource:
 		return nil, InvalidField("items", "A request with items has no action, template, resource, settings or lifetime "+
 			"of its own. Give those in each item.")

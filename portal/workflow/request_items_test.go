@@ -115,7 +115,7 @@ func TestAnErrorNamesItsItemAndNothingIsOpened(t *testing.T) {
 			"This request deletes",
 		},
 		"too many": {
-			Together(slices.Repeat([]workflow.Draft{Queue("q")}, workflow.MaxItems+1)...), []string{"items"}, "can hold 500",
+			Together(slices.Repeat([]workflow.Draft{Queue("q")}, workflow.MaxItems+1)...), []string{"items"}, "at most 500",
 		},
 	} {
 		err := w.Try(Dev1, c.draft)
