@@ -115,18 +115,16 @@ func (s *Set) schedule(items []int) [][]Part {
 
 // joinParts returns the step that does what the parts do in turn.
 func (s *Set) joinParts(parts []Part) (step gitwriter.Step) {
-	index := map[string]int{}
+	var diffs []gitwriter.FileDiff
 	for _, part := range parts {
 		own := s.Items[part.Item].Change.Steps[part.Step-1]
 		step.Entries = append(step.Entries, own.Entries...)
 		for _, file := range own.Files {
-			if i, seen := index[file.Path]; seen {
-				step.Files[i].New = file.New
-				continue
-			}
-			index[file.Path] = len(step.Files)
-			step.Files = append(step.Files, file)
+			diffs = append(diffs, gitwriter.FileDiff{Path: file.Path, Old: file.Old, New: file.New})
 		}
+	}
+	for _, diff := range joinDiffs(diffs) {
+		step.Files = append(step.Files, gitwriter.FileChange{Path: diff.Path, Old: diff.Old, New: diff.New})
 	}
 	return step
 }

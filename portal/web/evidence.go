@@ -1,12 +1,9 @@
 package web
 
 import (
-	"net/http"
-
 	"github.com/gin-gonic/gin"
 
 	"countersign/portal/transport"
-	"countersign/portal/web/urls"
 	"countersign/portal/workflow"
 	"countersign/views"
 )
@@ -22,17 +19,11 @@ func (s *site) showEvidence(c *gin.Context, a workflow.Actor) error {
 		Teams:        s.Portal.Teams(),
 		Environments: s.Portal.Environments(),
 		Now:          s.Portal.Now(),
-		CSVURL:       urls.WithQuery("/audit/report/export?"+c.Request.URL.Query().Encode(), "cursor", ""),
+		CSVURL:       exportURL(c, "/audit/report/export"),
 	}
 	page.Rows, err = s.Portal.EvidenceReport(c.Request.Context(), a, page.Filter, 0, c.Query("cursor"))
 	page.Refusal = firstBadField(err)
-	if page.Refusal != nil {
-		return render(c, http.StatusUnprocessableEntity, views.Evidence(page))
-	}
-	if err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, views.Evidence(page))
+	return renderSearch(c, views.Evidence(page), err)
 }
 
 func (s *site) exportEvidence(c *gin.Context, a workflow.Actor) error {
@@ -41,9 +32,5 @@ func (s *site) exportEvidence(c *gin.Context, a workflow.Actor) error {
 		return err
 	}
 	export, err := s.Portal.ExportEvidence(c.Request.Context(), a, query.EvidenceFilter())
-	if err != nil {
-		return err
-	}
-	s.download(c, export)
-	return nil
+	return s.download(c, export, err)
 }
