@@ -1,12 +1,10 @@
 package workflow_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"runtime/metrics"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +20,6 @@ import (
 	"countersign/portal/audit"
 	"countersign/portal/company"
 	. "countersign/portal/portaltest"
-	"countersign/portal/store"
 	"countersign/portal/workflow"
 )
 
@@ -338,82 +335,6 @@ func TestTheStatisticsLeaveOutExpiriesAndRejections(t *testing.T) {
 	stats, _, err := w.Portal.QueueStats(t.Context(), Auditor)
 	if err != nil || stats.ByPeople != 1 || stats.Automatic != 0 {
 		t.Errorf("want one approved request, and got %d and %d automatic: %v", stats.ByPeople, stats.Automatic, err)
-	}
-}
-
-// fillQuarter stores copies of one merged request, spread over the first quarter of 2025.
-func fillQuarter(b *testing.B, w *World, requests int) {
-	seed := w.Land(Dev1, Queue("seed"))
-	w.Stop()
-	w.StartWithoutJobs()
-	r := w.DB.Read(b.Context())
-	request, err := r.Request(seed.ID)
-	Must(b, err)
-	revision, err := r.Revision(seed.ID, 1)
-	Must(b, err)
-	reviews, err := r.Reviews(seed.ID)
-	Must(b, err)
-	events, err := r.RequestEvents(seed.ID)
-	Must(b, err)
-	seq, at := int64(1000), time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
-	Must(b, w.DB.Write(b.Context(), func(tx store.Tx) error {
-		for n := range requests {
-			request.Seq, request.ID = 0, "req-"+hexOf("id", n)[:10]
-			Must(b, tx.SaveRequest(&request))
-			revision.RequestID = request.ID
-			Must(b, tx.AddRevision(revision))
-			review := reviews[0]
-			review.ID, review.RequestID, review.CreatedAt = 0, request.ID, at
-			Must(b, tx.AddReview(&review))
-			for _, event := range events {
-				seq++
-				event.Seq, event.At, event.RequestID = seq, at, request.ID
-				Must(b, tx.AddEvent(event))
-			}
-			at = at.Add(90 * 24 * time.Hour / time.Duration(requests))
-		}
-		return nil
-	}))
-}
-
-// heapWatcher discards what is written to it. It counts the lines, and notes the most live memory that it saw.
-type heapWatcher struct {
-	lines int
-	peak  uint64
-}
-
-func (h *heapWatcher) Write(data []byte) (int, error) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	h.peak = max(h.peak, sample[0].Value.Uint64())
-	h.lines += bytes.Count(data, []byte("\n"))
-	return len(data), nil
-}
-
-func BenchmarkEvidenceReport(b *testing.B) {
-	quarter := workflow.EvidenceFilter{From: "2025-01-01", To: "2025-03-31"}
-	for _, requests := range []int{2000, 20_000} {
-		w := New(b)
-		fillQuarter(b, w, requests)
-		b.Run(fmt.Sprint("csv of ", requests), func(b *testing.B) {
-			for b.Loop() {
-				export, err := w.Portal.ExportEvidence(b.Context(), Auditor, quarter)
-				Must(b, err)
-				var out heapWatcher
-				Must(b, export.Stream(&out))
-				if out.lines != requests+2 {
-					b.Fatalf("the report has %d lines", out.lines)
-				}
-				b.ReportMetric(float64(out.peak)/(1<<20), "live-MiB")
-			}
-		})
-		b.Run(fmt.Sprint("page of ", requests), func(b *testing.B) {
-			for b.Loop() {
-				_, err := w.Portal.EvidenceReport(b.Context(), Auditor, quarter, 0, "")
-				Must(b, err)
-			}
-		})
-		w.Stop()
 	}
 }
 

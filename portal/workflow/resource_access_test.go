@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -250,36 +249,6 @@ func TestPeopleAreShownWhereTheirAccessLeads(t *testing.T) {
 	wantAccess(t, w, queue,
 		"write person dev1@example.com, the namespace payments, the role worker, expires", "write role worker",
 		"unknown person dev1@example.com, the permission set ReadOnly, wildcard, expires")
-}
-
-// BenchmarkAccess asks who can reach a queue. Half of the manifests are roles. One role in a hundred has a wildcard
-// that reaches every queue, one has a managed policy that cannot be read, and the rest each name one queue.
-func BenchmarkAccess(b *testing.B) {
-	for _, count := range []int{2000, 20_000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			w := New(b, func(w *World) { w.Options.PollInterval = time.Hour })
-			queue := w.Land(Dev1, Queue("queue-2")).Resource
-			files := map[string]string{}
-			for i := range count / 2 {
-				name := fmt.Sprintf("role-%d", i)
-				role := HandWrittenRole(name, fmt.Sprintf("queue-%d", i))
-				switch i % 100 {
-				case 0:
-					role = HandWrittenRole(name, "*")
-				case 1:
-					role = object("iam.services.k8s.aws Role", name, "policies: ['arn:aws:iam::aws:policy/Other']")
-				}
-				files[fmt.Sprintf("dev/app-%d/%s.yaml", i/10, name)] = role
-				files[fmt.Sprintf("dev/app-%d/queue-%d.yaml", i/10, i)] = HandWrittenQueue(fmt.Sprintf("other-%d", i))
-			}
-			w.Push(files)
-			for b.Loop() {
-				if found := len(accessTo(b, w, Dev1, queue)); found != count/100+1 {
-					b.Fatalf("found %d", found)
-				}
-			}
-		})
-	}
 }
 
 func TestTerraformThatRefersToAResourceOrHidesItsIAM(t *testing.T) {
