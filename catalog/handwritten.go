@@ -69,7 +69,11 @@ func (t *Template) ManifestClaims(s Scope) []Claim {
 //
 // The scope needs the team, the environment and the name answer. That name is the name of the manifest's main object,
 // or of what that object makes in the cloud. Any other answers are only compared with the manifest. lookup may be nil.
-func (t *Template) ReadManifest(s Scope, objects []Object, lookup ResourceLookup) (*ManifestMatch, error) {
+func (t *Template) ReadManifest(s Scope, files []File, lookup ResourceLookup) (*ManifestMatch, error) {
+	objects, err := ObjectsOf(files...)
+	if err != nil {
+		return nil, err
+	}
 	if len(objects) > maxManifestObjects {
 		return nil, fmt.Errorf("it holds more than %d objects", maxManifestObjects)
 	}
@@ -81,7 +85,7 @@ func (t *Template) ReadManifest(s Scope, objects []Object, lookup ResourceLookup
 	if err := search.findMainObject(s.Inputs, objects); err != nil {
 		return nil, err
 	}
-	search.run()
+	search.runOrRecall(s, files)
 	r := &ManifestMatch{search: search, Lifecycle: search.scope.Lifecycle}
 	r.collectAnswers()
 	r.best = search.try()
@@ -129,7 +133,7 @@ func (t *Template) newSearch(s Scope, lookup ResourceLookup) *answerSearch {
 	s.Overrides = Overrides{}
 	return &answerSearch{
 		template: t, scope: s, name: name, lookup: lookup,
-		resolved: map[Reference]bool{}, answers: map[string]any{"name": name},
+		resolved: map[Reference]*Resource{}, answers: map[string]any{"name": name},
 		tried: map[string]attempt{}, nodes: match.Cache{},
 	}
 }

@@ -113,7 +113,7 @@ func (s *answerSearch) renderObjects() (*rendering, error) {
 // try renders the current answers, and compares the result with the manifest. The search often returns to answers that
 // it has tried, so it remembers the results.
 func (s *answerSearch) try() attempt {
-	key := fmt.Sprintf("%#v %v %d %q", s.answers, s.scope.Lifecycle, len(s.scope.Resources), s.scope.Environment.Variables)
+	key := fmt.Sprintf("%#v %v %d", s.answers, s.scope.Lifecycle, len(s.scope.Resources))
 	t, known := s.tried[key]
 	if !known {
 		t = s.renderAndCompare()

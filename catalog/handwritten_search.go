@@ -36,8 +36,8 @@ type answerSearch struct {
 	// name is the resource's name. The name answer may end up different; see readName.
 	name   string
 	lookup ResourceLookup
-	// resolved remembers whether each reference that has been looked up exists. err is the first error of a lookup.
-	resolved map[Reference]bool
+	// resolved holds what each lookup has found, or nil. err is the first error of a lookup.
+	resolved map[Reference]*Resource
 	err      error
 
 	// found holds the manifest's objects, and linked says of each whether it is linked to the main one; see linkedObjects.
@@ -52,7 +52,7 @@ type answerSearch struct {
 	answers map[string]any
 	work    int
 
-	// tried and nodes only save time.
+	// tried and nodes only save time. tried holds only attempts with the present variables.
 	tried map[string]attempt
 	nodes match.Cache
 }
@@ -300,14 +300,15 @@ func (s *answerSearch) exportsName(reference Reference, name string) bool {
 // resolve looks a resource up, adds it to the scope if it exists, and reports whether it does.
 func (s *answerSearch) resolve(reference Reference) bool {
 	const maxLookups = 300
-	exists, known := s.resolved[reference]
+	found, known := s.resolved[reference]
 	if known || !isSafeName(reference.Name) || len(s.resolved) >= maxLookups {
-		return exists
+		return found != nil
 	}
 	resource, exists, err := s.lookup(reference)
 	s.err = cmp.Or(s.err, err)
-	s.resolved[reference] = exists
+	s.resolved[reference] = nil
 	if exists {
+		s.resolved[reference] = &resource
 		s.scope.Resources = append(s.scope.Resources, resource)
 	}
 	return exists
@@ -422,14 +423,19 @@ func (s *answerSearch) readVariables() {
 			}
 			before := s.scope.Environment.Variables
 			identities := s.identityKeys()
-			s.scope.Environment.Variables = mergedMaps(before, map[string]string{name: d.Found.Text})
+			s.setVariables(mergedMaps(before, map[string]string{name: d.Found.Text}))
 			if t := s.try(); t.isCloserThan(best) && !slices.Equal(identities, s.identityKeys()) {
 				best = t
 				continue
 			}
-			s.scope.Environment.Variables = before
+			s.setVariables(before)
 		}
 	}
+}
+
+func (s *answerSearch) setVariables(variables map[string]string) {
+	s.scope.Environment.Variables = variables
+	clear(s.tried)
 }
 
 func (s *answerSearch) identityKeys() (keys []string) {

@@ -51,6 +51,21 @@ func ParseObjects(path, content string) (objects []Object, err error) {
 	return objects, nil
 }
 
+// ObjectsOf parses the objects in some files. It skips the kinds of file that cannot hold any.
+func ObjectsOf(files ...File) (objects []Object, err error) {
+	for _, file := range files {
+		if !HasObjects(file.Path) {
+			continue
+		}
+		parsed, err := ParseObjects(file.Path, file.Content)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, parsed...)
+	}
+	return objects, nil
+}
+
 func newObject(path string, document any) (Object, bool) {
 	body, ok := tree.Plain(document).(map[string]any)
 	metadata, _ := body["metadata"].(map[string]any)

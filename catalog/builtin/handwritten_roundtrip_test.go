@@ -60,7 +60,7 @@ func checkRoundTrip(t *testing.T, template *catalog.Template, scope catalog.Scop
 	t.Helper()
 	original := scope.Inputs
 	scope.Inputs = catalog.Answers{"name": original["name"]}
-	reading := must(template.ReadManifest(scope, must(proposal.Objects(files...))(t), lookupIn(scope.Resources)))(t)
+	reading := must(template.ReadManifest(scope, files, lookupIn(scope.Resources)))(t)
 	if len(reading.LostValues)+len(reading.ExtraObjects)+len(reading.Unsupported) > 0 ||
 		!cmp.Equal(reading.Overrides, usedNames(scope.Overrides, files)) {
 		t.Fatalf("read %v\nunexpressed %v\nstrays %v\nunsupported %v\noverrides %+v",

@@ -27,16 +27,22 @@ spec:
 // readHandWritten reads a manifest as the payments team's, in dev, where a queue called orders already exists.
 func readHandWritten(t testing.TB, templateName, name, manifest string) (*catalog.ManifestMatch, error) {
 	t.Helper()
+	return readBeside(t, templateName, name, manifest, lookupIn([]catalog.Resource{ordersAt(ordersARN)}))
+}
+
+func ordersAt(arn string) catalog.Resource {
+	return catalog.Resource{Template: "aws-sqs-queue", Name: "orders", Exports: map[string]string{"arn": arn}}
+}
+
+func readBeside(
+	t testing.TB, templateName, name, manifest string, lookup catalog.ResourceLookup,
+) (*catalog.ManifestMatch, error) {
+	t.Helper()
 	templates, err := loadCatalog()
 	if err != nil {
 		t.Fatal(err)
 	}
 	template, _ := templates.Template(templateName)
-	objects, err := catalog.ParseObjects("manifest.yaml", manifest)
-	if err != nil {
-		t.Fatal(err)
-	}
-	orders := catalog.Resource{Template: "aws-sqs-queue", Name: "orders", Exports: map[string]string{"arn": ordersARN}}
 	scope := catalog.Scope{
 		Team: catalog.Team{Name: "payments", Namespace: "payments"}, Inputs: catalog.Answers{"name": name},
 		Environment: catalog.Environment{Name: "dev", Variables: map[string]string{
@@ -47,7 +53,7 @@ func readHandWritten(t testing.TB, templateName, name, manifest string) (*catalo
 			"postgres_provider": "default",
 		}},
 	}
-	return template.ReadManifest(scope, objects, lookupIn([]catalog.Resource{orders}))
+	return template.ReadManifest(scope, []catalog.File{{Path: "manifest.yaml", Content: manifest}}, lookup)
 }
 
 const ordersARN = "arn:aws:sqs:eu-west-1:111122223333:orders"
@@ -233,6 +239,37 @@ func TestAPolicyIsReadIntoTheInputThatExpressesItExactly(t *testing.T) {
 	}
 }
 
+func TestReadingAManifestAgainFollowsTheResourcesThatItNames(t *testing.T) {
+	t.Parallel()
+	manifest := "# Only this test reads it.\n" +
+		roleWith(statement(`["sqs:SendMessage", "sqs:GetQueueUrl", "sqs:GetQueueAttributes"]`, ""))
+	here, elsewhere := ordersAt(ordersARN), ordersAt(strings.Replace(ordersARN, "eu-west-1", "us-east-1", 1))
+	for _, c := range []struct {
+		existing []catalog.Resource
+		field    string
+	}{
+		{nil, "statements"},
+		{[]catalog.Resource{here}, "access"},
+		{[]catalog.Resource{elsewhere}, "statements"},
+		{[]catalog.Resource{here}, "access"},
+		{nil, "statements"},
+	} {
+		first := must(readBeside(t, "aws-iam-role", "worker", manifest, lookupIn(c.existing)))(t)
+		again := must(readBeside(t, "aws-iam-role", "worker", manifest, lookupIn(c.existing)))(t)
+		if len(first.Answers) != 3 || first.Answers[c.field] == nil {
+			t.Errorf("beside %v, read %v", c.existing, first.Answers)
+		}
+		equal(t, first.Answers, again.Answers)
+		equal(t, first.Overrides, again.Overrides)
+		equal(t, []string(nil), lostPaths(again))
+	}
+	errDown := errors.New("the database is down")
+	failing := func(catalog.Reference) (catalog.Resource, bool, error) { return catalog.Resource{}, false, errDown }
+	if _, err := readBeside(t, "aws-iam-role", "worker", manifest, failing); !errors.Is(err, errDown) {
+		t.Errorf("with a lookup that fails, got %v", err)
+	}
+}
+
 func manyStatements(count int) string {
 	var statements []string
 	for i := range count {
@@ -254,8 +291,9 @@ func BenchmarkReadManifest(b *testing.B) {
 		{"role with 150 statements", "aws-iam-role", "worker", manyStatements(150)},
 	} {
 		b.Run(c.label, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := readHandWritten(b, c.template, c.name, c.manifest); err != nil {
+			for i := 0; b.Loop(); i++ {
+				neverRead := fmt.Sprintf("# %d\n%s", i, c.manifest)
+				if _, err := readHandWritten(b, c.template, c.name, neverRead); err != nil {
 					b.Fatal(err)
 				}
 			}

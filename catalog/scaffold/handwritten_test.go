@@ -33,7 +33,7 @@ func readAndRenderAgain(
 		t.Fatal(err)
 	}
 	scope.Inputs = catalog.Answers{"name": rendered.Name}
-	reading := must(template.ReadManifest(scope, rendered.Objects, nil))(t)
+	reading := must(template.ReadManifest(scope, rendered.Files, nil))(t)
 	c.Scope.Inputs = reading.Answers
 	_, again, err := c.Render(template)
 	if err != nil {

@@ -57,7 +57,7 @@ func grantedAddresses(ctx context.Context, path, content string) (addresses []st
 	if !strings.Contains(content, "arn:") {
 		return nil
 	}
-	objects, err := proposal.Objects(catalog.File{Path: path, Content: content})
+	objects, err := catalog.ObjectsOf(catalog.File{Path: path, Content: content})
 	if err != nil {
 		return nil
 	}

@@ -50,7 +50,7 @@ func removesObjectsEarly(record catalog.Record, files []catalog.File) bool {
 	count := func(stage catalog.Stage) int {
 		// Errors are reported later, when the step is made.
 		prepared, _, _ := record.FilesForStage(stage, files)
-		objects, _ := Objects(prepared...)
+		objects, _ := catalog.ObjectsOf(prepared...)
 		return len(slices.DeleteFunc(objects, func(o catalog.Object) bool { return o.Kind == "" }))
 	}
 	return count(catalog.Retire) < count(catalog.Live)

@@ -92,7 +92,7 @@ func (p *Proposal) Granted(before []policy.Object) *policy.Granted {
 			continue
 		}
 		// If the approved file cannot be parsed, the exception covers nothing in it.
-		written, _ := Objects(catalog.File{Path: edit.Path, Content: *edit.Old})
+		written, _ := catalog.ObjectsOf(catalog.File{Path: edit.Path, Content: *edit.Old})
 		granted.Objects = append(granted.Objects, PolicyObjects(written)...)
 	}
 	return &granted

@@ -8,21 +8,6 @@ import (
 	"countersign/gitwriter"
 )
 
-// Objects parses the objects in some files. It skips the kinds of file that policy cannot read.
-func Objects(files ...catalog.File) (objects []catalog.Object, err error) {
-	for _, file := range files {
-		if !catalog.HasObjects(file.Path) {
-			continue
-		}
-		parsed, err := catalog.ParseObjects(file.Path, file.Content)
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, parsed...)
-	}
-	return objects, nil
-}
-
 // diffFiles returns the diffs from one set of files to another, in order of path.
 func diffFiles(from, to []catalog.File) []gitwriter.FileDiff {
 	diffs := map[string]gitwriter.FileDiff{}

@@ -50,7 +50,7 @@ func (b *builder) addHandEdit(edit gitwriter.FileDiff, what string) {
 }
 
 func (b *builder) addCurrentFile(file catalog.File) error {
-	objects, err := Objects(file)
+	objects, err := catalog.ObjectsOf(file)
 	if err != nil {
 		return invalid("", "Policy cannot read what is in the repository now: %v. Correct the file in git first.", err)
 	}

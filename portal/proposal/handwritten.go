@@ -92,7 +92,7 @@ func holdsOthers(m *handWrittenManifest) error {
 func (b *builder) matchManifest(
 	file catalog.File, answers catalog.Answers, mayRefer func(catalog.Reference) bool,
 ) (*handWrittenManifest, error) {
-	objects, err := Objects(file)
+	objects, err := catalog.ObjectsOf(file)
 	if err != nil {
 		return nil, invalid("", "The manifest cannot be read: %v. Correct the file in git first.", err)
 	}
@@ -106,7 +106,7 @@ func (b *builder) matchManifest(
 		return resource, problem == "" && err == nil, err
 	}
 	scope := catalog.Scope{Team: b.Team, Environment: b.Environment, Inputs: answers}
-	match, err := b.Template.ReadManifest(scope, objects, lookup)
+	match, err := b.Template.ReadManifest(scope, []catalog.File{file}, lookup)
 	switch {
 	case lookupErr != nil:
 		return nil, lookupErr
@@ -184,7 +184,7 @@ func (b *builder) keepRecord(file catalog.File) {
 	if len(b.currentFiles) == 0 {
 		b.proposal.Summary = "Puts " + file.Path + " back as it was imported."
 	}
-	objects, _ := Objects(file) // It has been parsed before, when it was imported or just now.
+	objects, _ := catalog.ObjectsOf(file) // It has been parsed before, when it was imported or just now.
 	b.rendered = catalog.Rendered{
 		Files: []catalog.File{file}, Objects: objects, Entries: record.Entries, Identities: record.Identities,
 		Watch: record.Objects,
@@ -230,7 +230,7 @@ func (b *builder) recordManifest() error {
 	record.HandWritten = true
 	// Policy must check everything in an import, and whatever a hand edit has changed since one. So it is shown the files
 	// as they were last recorded, which are known to parse.
-	b.currentObjects, _ = Objects(b.writtenFiles...)
+	b.currentObjects, _ = catalog.ObjectsOf(b.writtenFiles...)
 	b.leaveFilesAlone()
 	b.proposal.HandWritten = &HandWritten{Path: m.Path, Content: m.Content, Unexpressed: m.LostValues}
 	rendered.Summary = fmt.Sprintf("Records %s as the %s %s of team %s. The file does not change.", m.Path,

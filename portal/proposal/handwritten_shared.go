@@ -94,7 +94,7 @@ func (b *builder) sharedFileWith(documents *string) (*string, error) {
 		}
 		return &s.whole, nil
 	}
-	others, err := Objects(catalog.File{Path: s.Path, Content: s.Others(s.whole)})
+	others, err := catalog.ObjectsOf(catalog.File{Path: s.Path, Content: s.Others(s.whole)})
 	if err != nil {
 		return nil, invalid("", "The file that it shares cannot be read: %v. Correct the file in git first.", err)
 	}

@@ -59,6 +59,6 @@ func (b *builder) rollBack() (err error) {
 	}
 	b.rendered.Files = files
 	b.rendered.Entries = record.Entries
-	b.rendered.Objects, err = Objects(files...)
+	b.rendered.Objects, err = catalog.ObjectsOf(files...)
 	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"countersign/catalog"
 	"countersign/gitwriter"
-	"countersign/portal/proposal"
 	"countersign/portal/store"
 )
 
@@ -122,7 +121,7 @@ func (m manifestSource) filesAt(commit string) (files []catalog.File, err error)
 
 // findManifest returns the object's manifest among the files, or nil.
 func (m manifestSource) findManifest(files []catalog.File) (map[string]any, error) {
-	objects, err := proposal.Objects(files...)
+	objects, err := catalog.ObjectsOf(files...)
 	if i := slices.IndexFunc(objects, func(o catalog.Object) bool { return o.Ref().Is(m.object) }); i >= 0 {
 		return objects[i].Body, nil
 	}

@@ -11,7 +11,6 @@ import (
 	"countersign/catalog"
 	"countersign/gitwriter"
 	. "countersign/portal/portaltest"
-	"countersign/portal/proposal"
 	"countersign/portal/workflow"
 )
 
@@ -96,7 +95,7 @@ func filesBefore(diffs []gitwriter.FileDiff) (files []catalog.File) {
 
 func objectsIn(t *testing.T, files []catalog.File) []catalog.Object {
 	t.Helper()
-	objects, err := proposal.Objects(files...)
+	objects, err := catalog.ObjectsOf(files...)
 	Must(t, err)
 	return objects
 }

@@ -171,7 +171,7 @@ func (p *Portal) relatedObjects(
 		}
 		files = append(files, more...)
 	}
-	objects, err := proposal.Objects(files...)
+	objects, err := catalog.ObjectsOf(files...)
 	if err != nil {
 		return nil, Refuse(Unavailable, ReasonPolicyFailed,
 			"Policy cannot read another manifest for the same role: %v. Ask the platform team to correct it.", err)

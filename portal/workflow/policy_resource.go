@@ -47,7 +47,7 @@ func (p *Portal) inputForResource(r store.Reader, row store.Resource) (policy.In
 	if err != nil {
 		return policy.Input{}, err
 	}
-	objects, err := proposal.Objects(files...)
+	objects, err := catalog.ObjectsOf(files...)
 	if err != nil {
 		return policy.Input{}, Refuse(Invalid, ReasonUnreadableFiles, "Its files cannot be read: %v.", err)
 	}

@@ -9,7 +9,6 @@ import (
 	"countersign/catalog"
 	"countersign/gitwriter"
 	"countersign/portal/internal/sliceutil"
-	"countersign/portal/proposal"
 )
 
 // retireWait is how long a controller gets to act on the step that prepares objects for their removal.
@@ -32,8 +31,8 @@ func (item requestItem) changesACKSpec() bool {
 			return false
 		}
 		// What cannot be read has no objects.
-		before, _ := proposal.Objects(catalog.File{Path: file.Path, Content: *file.Old})
-		after, _ := proposal.Objects(catalog.File{Path: file.Path, Content: *file.New})
+		before, _ := catalog.ObjectsOf(catalog.File{Path: file.Path, Content: *file.Old})
+		after, _ := catalog.ObjectsOf(catalog.File{Path: file.Path, Content: *file.New})
 		sameToACK := func(a, b catalog.Object) bool {
 			return !a.Ref().IsACK() || reflect.DeepEqual(a.Body["spec"], b.Body["spec"])
 		}
@@ -61,8 +60,8 @@ func dropsObjects(file gitwriter.FileChange) bool {
 		return file.New == nil
 	}
 	// The portal wrote both, so they can be read.
-	before, _ := proposal.Objects(catalog.File{Path: file.Path, Content: *file.Old})
-	after, _ := proposal.Objects(catalog.File{Path: file.Path, Content: *file.New})
+	before, _ := catalog.ObjectsOf(catalog.File{Path: file.Path, Content: *file.Old})
+	after, _ := catalog.ObjectsOf(catalog.File{Path: file.Path, Content: *file.New})
 	return len(after) < len(before)
 }
 

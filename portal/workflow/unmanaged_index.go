@@ -76,11 +76,12 @@ func (p *Portal) candidates(ctx context.Context) ([]candidate, error) {
 	return cache.candidates, nil
 }
 
-func (p *Portal) placeDefinitions(source candidateSource, definitions []store.Definition) (candidates []candidate) {
+func (p *Portal) placeDefinitions(source candidateSource, definitions []store.Definition) []candidate {
 	type evidence struct{ repository, dir, tag, namespace string }
 	c := source.company
 	places := map[evidence]company.Place{}
 	byType := templatesByType(source.rules.catalog, c)
+	candidates := make([]candidate, 0, len(definitions))
 	for _, d := range definitions {
 		if _, err := p.repository(d.Repository); err != nil {
 			continue // The repository has left the configuration.

@@ -28,8 +28,8 @@ func (r reading) isBetterThan(other reading) bool {
 	return cmp.Or(len(r.objects)-len(other.objects), other.unexpressed-r.unexpressed) > 0
 }
 
-// describeCandidates works out the settings of the candidates at some indexes. That renders a template many times for
-// each, so it is done only for those that are shown. It leaves out any that would be imported as part of another.
+// describeCandidates works out the settings of the candidates at some indexes. That can render a template many times
+// for each, so it is done only for those that are shown. It leaves out any that would be imported as part of another.
 func (p *Portal) describeCandidates(
 	ctx context.Context, a Actor, all []candidate, indexes []int, template string,
 ) (described []Unmanaged, err error) {
