@@ -106,20 +106,22 @@ func saveCopies(tx store.Tx, original string, copies []store.Request, events []s
 			Repository: request.Repository, Action: request.Action, Template: request.Template, Name: request.Name,
 			CloudNames: store.NewCloudNames(request.Name, nil),
 		}
-		if err := tx.SetItems(request.ID, []store.RequestItem{item}, nil, nil); err != nil {
+		if err := tx.AddItems([]store.RequestItem{item}, nil, nil); err != nil {
 			return err
 		}
+	}
+	for _, table := range []string{"revisions", "steps", "reviews", "evaluations", "parties"} {
+		if err := copyRows(tx, table, original, copies[0].Seq); err != nil {
+			return fmt.Errorf("copy the request's %s: %w", table, err)
+		}
+	}
+	for _, request := range copies {
 		for _, event := range events {
 			event.RequestID, event.Digest, event.At = request.ID, request.Digest, request.CreatedAt
 			last = audit.Link(last, event)
 			if err := tx.AddEvent(last); err != nil {
 				return err
 			}
-		}
-	}
-	for _, table := range []string{"revisions", "steps", "reviews", "evaluations", "parties"} {
-		if err := copyRows(tx, table, original, copies[0].Seq); err != nil {
-			return fmt.Errorf("copy the request's %s: %w", table, err)
 		}
 	}
 	return nil

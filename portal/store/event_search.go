@@ -109,23 +109,22 @@ func (s *EventSearch) filterByHashPrefix(column, prefix string) {
 	s.where("seq IN (?)", matches)
 }
 
-// submitsRevision matches the events that have a reason: the one in their revision.
-const submitsRevision = "kind IN ('submitted', 'revised')"
-
 func (s *EventSearch) filterByWords(words []string) {
 	db := s.reader.db
+	joined := false
 	for _, word := range words {
-		reasons := db.Model(&Revision{}).Select("number").
-			Where("request_id = events.request_id AND number = events.revision").Where(s.containing("reason", word))
-		// Skip final checks. Their notes are JSON, and its keys would match.
-		anywhere := db.Where(db.Where("note <> '' AND kind <> 'cleared'").Where(s.containing("note", word))).
-			Or(submitsRevision+" AND (?) IS NOT NULL", reasons)
 		// Most words are in some address, such as the company's name, so only one that looks like an address counts.
 		if strings.Contains(word, "@") {
+			texts := db.Table("event_texts").Select("seq").Where(s.containing("words", word))
 			actors := db.Model(&actorEmail{}).Select("actor_id").Where(s.containing("email", word))
-			anywhere = anywhere.Or("actor_id IN (?)", actors)
+			s.where("seq IN (? UNION ALL ?)", texts, s.events().Select("seq").Where("actor_id IN (?)", actors))
+			continue
 		}
-		s.query = s.query.Where(anywhere)
+		if !joined {
+			// The texts come first, so that SQLite starts from them unless another condition is narrower.
+			s.query, joined = s.query.Table("event_texts JOIN events USING (seq)"), true
+		}
+		s.query = s.query.Where(s.containing("words", word))
 	}
 }
 
@@ -133,7 +132,7 @@ func (s *EventSearch) filterByWords(words []string) {
 func (s *EventSearch) containing(column, word string) *gorm.DB {
 	either := s.reader.db
 	for _, spelling := range usualCases(word) {
-		either = either.Or("LOWER("+column+") LIKE LOWER(?) ESCAPE '!'", likeContaining(spelling))
+		either = either.Or(containsIgnoringCase(either, column, spelling))
 	}
 	return either
 }
@@ -265,8 +264,7 @@ func (s EventSearch) describe(query *gorm.DB) ([]FoundEvent, error) {
 	found, err := all[FoundEvent](s.reader.db.Table("events").Select(columns).
 		Joins("LEFT JOIN requests r ON r.id = events.request_id").
 		Joins("LEFT JOIN event_resources a ON a.event_seq = events.seq").
-		Joins("LEFT JOIN revisions v ON v.request_id = events.request_id AND v.number = events.revision AND "+
-			submitsRevision).
+		Joins(joinSubmittedRevision).
 		Where("events.seq IN ?", seqs).Order("events.seq"))
 	if seqs[0] > seqs[len(seqs)-1] {
 		slices.Reverse(found)

@@ -31,8 +31,28 @@ func (r Reader) EventAt(seq int64) (Event, error) { return optional[Event](r.db.
 // AddEvent stores an event as it is. Use audit.Append, which links the event to the one before.
 func (tx Tx) AddEvent(event Event) error {
 	*tx.lastEvent = event
-	return tx.db.Create(&event).Error
+	if err := tx.db.Create(&event).Error; err != nil {
+		return err
+	}
+	mayHaveText := event.Note != "" || event.Kind == "submitted" || event.Kind == "revised"
+	if !mayHaveText || event.Kind == "cleared" {
+		return nil
+	}
+	return tx.addEventTexts(event.Seq, event.Seq)
 }
+
+// addEventTexts stores what a search for words reads of a range of events: the note, and the reason that the event
+// submits. Most events have neither, and reading one narrow table is many times quicker than reading every event. Final
+// checks are left out, because their notes are JSON, whose keys would match. No hash covers this copy.
+func (tx Tx) addEventTexts(first, last int64) error {
+	return tx.db.Exec(`INSERT INTO event_texts (seq, words) SELECT seq, note || ' ' || COALESCE(reason, '') FROM events `+
+		joinSubmittedRevision+` WHERE seq BETWEEN ? AND ? AND kind <> 'cleared' AND (note <> '' OR reason <> '')`,
+		first, last).Error
+}
+
+// joinSubmittedRevision adds the revision that an event submits, if any. That has the requester's reason.
+const joinSubmittedRevision = "LEFT JOIN revisions v ON kind IN ('submitted', 'revised') " +
+	"AND v.request_id = events.request_id AND v.number = events.revision"
 
 // Events lists up to limit events that follow a sequence number.
 func (r Reader) Events(after int64, limit int) ([]Event, error) {

@@ -10,3 +10,14 @@ func (tx Tx) InsertRequests(requests []Request, items []RequestItem) error {
 	}
 	return insertAll(tx, items)
 }
+
+// AddEventTexts does for a range of events what AddEvent does for one.
+func (tx Tx) AddEventTexts(first, last int64) error { return tx.addEventTexts(first, last) }
+
+// Autovacuum does at once what a PostgreSQL server would soon do by itself. SQLite never gathers statistics.
+func (db *DB) Autovacuum() error {
+	if db.writer.Name() != "postgres" {
+		return nil
+	}
+	return db.writer.Exec("VACUUM ANALYZE").Error
+}

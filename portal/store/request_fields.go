@@ -13,11 +13,11 @@ type requestFieldText struct {
 	FieldText  string
 }
 
-// SetSearchableFields replaces the values by which a search finds a request.
-func (tx Tx) SetSearchableFields(requestSeq int64, fields map[string]string) error {
+// AddSearchableFields stores the values by which a search finds a request.
+func (tx Tx) AddSearchableFields(requestSeq int64, fields map[string]string) error {
 	if len(fields) == 0 {
-		return tx.db.Delete(&requestFieldText{}, "request_seq = ?", requestSeq).Error
+		return nil
 	}
 	text := strings.ToLower(strings.Join(slices.Sorted(maps.Values(fields)), " "))
-	return tx.db.Save(&requestFieldText{RequestSeq: requestSeq, FieldText: text}).Error
+	return tx.db.Create(&requestFieldText{RequestSeq: requestSeq, FieldText: text}).Error
 }

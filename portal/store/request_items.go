@@ -39,14 +39,19 @@ func RequestOfItem(item string) string {
 	return request
 }
 
-// SetItems replaces a request's items, and what they link to.
-func (tx Tx) SetItems(request string, items []RequestItem, links []Link, addresses []Address) error {
-	if err := tx.ReleaseItems(request); err != nil {
+// ClearRevision deletes what a request's next revision replaces: its items, and the values of its fields.
+func (tx Tx) ClearRevision(request Request) error {
+	if err := tx.ReleaseItems(request.ID); err != nil {
 		return err
 	}
-	if err := deleteWhere[RequestItem](tx, "request_id = ?", request); err != nil {
+	if err := tx.db.Delete(&requestFieldText{}, "request_seq = ?", request.Seq).Error; err != nil {
 		return err
 	}
+	return deleteWhere[RequestItem](tx, "request_id = ?", request.ID)
+}
+
+// AddItems stores a revision's items, and what they link to.
+func (tx Tx) AddItems(items []RequestItem, links []Link, addresses []Address) error {
 	if err := insertAll(tx, items); err != nil {
 		return err
 	}
@@ -62,8 +67,11 @@ func (tx Tx) SetItems(request string, items []RequestItem, links []Link, address
 	return tx.addLinks(links, addresses)
 }
 
-// ReleaseItems removes what only an unfinished request's items need.
+// ReleaseItems removes what only an unfinished request's items need, and frees the names that they reserve.
 func (tx Tx) ReleaseItems(request string) error {
+	if err := deleteWhere[Reservation](tx, "request_id = ?", request); err != nil {
+		return err
+	}
 	const isItems = " IN (SELECT id FROM request_items WHERE request_id = ?)"
 	if err := deleteWhere[Link](tx, "owner"+isItems, request); err != nil {
 		return err

@@ -113,7 +113,10 @@ func (q RequestQuery) candidates(db *gorm.DB) []clause.Expr {
 	if len(q.Awaiting) > 0 || q.Resource != "" {
 		return nil // These leave few requests by themselves.
 	}
-	queries := requestSearch.candidates(db, q.NamePart, q.Search)
+	var queries []clause.Expr
+	for _, term := range indexedTerms(q.NamePart, q.Search) {
+		queries = append(queries, requestSearch.candidates(db, term, ""))
+	}
 	if q.Template != "" {
 		queries = append(queries, gorm.Expr(requestSearch.byTemplates, []string{q.Template}))
 	}

@@ -38,7 +38,7 @@ func saveWithItem(t *testing.T, tx store.Tx, r store.Request) {
 		ID: r.ID, RequestID: r.ID, RequestSeq: r.Seq, ResourceID: r.ResourceID, Template: r.Template, Name: r.Name,
 		CloudNames: store.NewCloudNames(r.Name, []store.CloudName{{Kind: "sqs", Name: r.Team + "-" + r.Name}}),
 	}
-	must(t, tx.SetItems(r.ID, []store.RequestItem{item}, nil, nil))
+	must(t, tx.AddItems([]store.RequestItem{item}, nil, nil))
 }
 
 // awaiting returns the parties of a request by an author that waits for a group.

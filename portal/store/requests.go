@@ -97,13 +97,8 @@ func (r Reader) Parties(request string, role Role) ([]string, error) {
 		Where("request_id = ? AND role = ?", request, role).Order("party"))
 }
 
-// SetReservations replaces the names that a request reserves.
-func (tx Tx) SetReservations(request string, reservations []Reservation) error {
-	if err := tx.db.Where("request_id = ?", request).Delete(&Reservation{}).Error; err != nil {
-		return err
-	}
-	return insertAll(tx, reservations)
-}
+// AddReservations reserves names until their request's items are released.
+func (tx Tx) AddReservations(reservations []Reservation) error { return insertAll(tx, reservations) }
 
 // ReservationHolder is a reservation with a description of its request.
 type ReservationHolder struct {

@@ -157,18 +157,43 @@ func listOf(db *gorm.DB, texts []string) clause.Expr {
 
 // Resources lists up to limit matching resources.
 func (r Reader) Resources(q ResourceQuery, limit int) ([]Resource, error) {
-	query := q.apply(r.db)
+	page := func() *gorm.DB { return q.apply(r.db).Order("name, id").Limit(limit) }
+	terms := indexedTerms(q.NamePart, q.Search)
+	if len(terms) == 0 {
+		return all[Resource](page())
+	}
+	// Asking only for ids lets PostgreSQL skip the names that do not match without reading their rows.
+	pageOfIDs := func() *gorm.DB { return page().Select("id") }
+	var queries []clause.Expr
 	// A search within a team reads only that team's part of an index, so it needs no help.
 	if q.Everything && q.Team == "" {
-		ids, few, err := r.firstWithFew(resourceSearch.candidates(r.db, q.NamePart, q.Search))
-		if err != nil {
-			return nil, err
-		}
-		if few {
-			query = query.Where("id IN (?)", listOf(r.db, ids))
+		queries = resourceCandidates(r.db, terms, pageOfIDs)
+	}
+	ids, few, err := r.firstWithFew(queries)
+	switch {
+	case err != nil:
+		return nil, err
+	case few:
+		// No index has this order. Otherwise PostgreSQL reads a few thousand resources by name to find these.
+		return all[Resource](q.apply(r.db).Where("id IN (?)", listOf(r.db, ids)).Order("name || '', id").Limit(limit))
+	}
+	return all[Resource](r.db.Where("id IN (?)", pageOfIDs()).Order("name, id"))
+}
+
+// resourceCandidates returns queries that each find all the resources of a page, and perhaps more. See [searchIndex].
+func resourceCandidates(db *gorm.DB, terms []SearchTerm, pageOfIDs func() *gorm.DB) []clause.Expr {
+	var everyMatch, fromTheirStart []clause.Expr
+	for _, term := range terms {
+		everyMatch = append(everyMatch, resourceSearch.candidates(db, term, ""))
+		// A word that starts many names has many matches, and reading from A may take long to reach them. So this takes
+		// one page from where they begin, and needs the index only for the other matches.
+		if word := []rune(term.NamePart); len(word) >= 3 {
+			start := string(word[:2])
+			fromStart := gorm.Expr("SELECT id FROM (?) AS page", pageOfIDs().Where("name >= ?", start))
+			fromTheirStart = append(fromTheirStart, unionAll(resourceSearch.candidates(db, term, nameMark+start), fromStart))
 		}
 	}
-	return all[Resource](query.Order("name, id").Limit(limit))
+	return append(everyMatch, fromTheirStart...)
 }
 
 // ResourceLabels lists all matching resources, with only their id, template, name, team and environment.
@@ -217,12 +242,15 @@ func (r Reader) CountServices(q ResourceQuery) ([]ServiceCount, error) {
 // are in except, and includes those that are being merged and are not in the inventory yet.
 func (r Reader) Usage(team, environment string, except ...string) ([]TemplateCount, error) {
 	const isTeams = "resources.team IN @team AND resources.environment = @environment AND resources.removed = FALSE"
+	// The state is not a parameter. If it were, PostgreSQL would not know that it is rare, and would plan this again each
+	// time, which takes twenty times as long as running it.
 	const query = `SELECT template, CAST(SUM(count) AS BIGINT) AS count FROM (
 		SELECT template, COUNT(*) AS count FROM resources WHERE ` + isTeams + ` AND id NOT IN @except GROUP BY template
 		UNION ALL
 		SELECT items.template, COUNT(DISTINCT items.resource_id)
 		FROM steps CROSS JOIN requests CROSS JOIN request_items items
-		WHERE steps.state = @merging AND requests.id = steps.request_id AND items.request_id = requests.id
+		WHERE steps.state = '` + string(StepMerging) + `'
+		AND requests.id = steps.request_id AND items.request_id = requests.id
 		AND requests.owner IN @team AND requests.environment = @environment
 		AND items.resource_id NOT IN @except AND items.action <> 'delete'
 		AND NOT EXISTS (SELECT 1 FROM resources WHERE id = items.resource_id AND ` + isTeams + ` )
@@ -231,8 +259,7 @@ func (r Reader) Usage(team, environment string, except ...string) ([]TemplateCou
 	// An empty list would become NULL, which no row passes.
 	except = append([]string{""}, except...)
 	return all[TemplateCount](r.db.Raw(query, sql.Named("team", r.Renames().AllNames(team)),
-		sql.Named("environment", environment),
-		sql.Named("merging", StepMerging), sql.Named("except", except)))
+		sql.Named("environment", environment), sql.Named("except", except)))
 }
 
 // MarkApproved records that an approved request wrote these resources' records in a commit.

@@ -1,6 +1,9 @@
 package store
 
-import "gorm.io/gorm"
+import (
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+)
 
 // SearchTerm is one word of a search, with all that it could mean. A row matches if any of these meanings does.
 type SearchTerm struct {
@@ -80,16 +83,16 @@ func (m Match) apply(query *gorm.DB) *gorm.DB {
 		query = whereTeamIn(query, m.Team)
 	}
 	if m.NamePart != "" {
-		query = whereNameContains(query, m.NamePart)
+		query = query.Where(containsIgnoringCase(query, "name", m.NamePart))
 	}
 	return query
 }
 
-// whereNameContains ignores case. SQLite's LIKE does that by itself for ASCII, and names are ASCII.
-func whereNameContains(query *gorm.DB, part string) *gorm.DB {
+// containsIgnoringCase is the condition that a column has some text in it. SQLite ignores case only in ASCII.
+func containsIgnoringCase(db *gorm.DB, column, part string) clause.Expr {
 	like := "LIKE"
-	if query.Name() == "postgres" {
+	if db.Name() == "postgres" {
 		like = "ILIKE"
 	}
-	return query.Where("name "+like+" ? ESCAPE '!'", likeContaining(part))
+	return gorm.Expr(column+" "+like+" ? ESCAPE '!'", likeContaining(part))
 }

@@ -4,7 +4,6 @@ package store_test
 
 import (
 	"fmt"
-	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -23,18 +22,20 @@ func processorTime(b *testing.B) time.Duration {
 
 // fillForSearch stores a number of resources, and as many requests.
 func fillForSearch(b *testing.B, db *store.DB, size int) {
+	var rows []searchRow
+	for i := range size {
+		// Enough rows must be rare to fill a page, even in a small inventory.
+		rows = append(rows, newSearchRow(i).withRarity(i%(size/100) == 0 && i < size*pageRows/100))
+	}
 	portaltest.Must(b, db.WriteBulk(b.Context(), func(tx store.Tx) error {
-		resources := sliceutil.Map(addRequests(b, tx, size), searchRow.resource)
-		started, used := time.Now(), processorTime(b)
-		portaltest.Must(b, tx.SaveResources(resources...))
-		b.Logf("storing the resources took %v, with %v of processor time", time.Since(started), processorTime(b)-used)
-		if os.Getenv(portaltest.PostgresVariable) != "" {
-			_, err := tx.SQL().ExecContext(b.Context(), "ANALYZE") // The server would soon do this by itself.
-			return err
-		}
-		return nil
+		saveRequests(b, tx, rows)
+		return tx.SaveResources(sliceutil.Map(rows, searchRow.resource)...)
 	}))
+	portaltest.Must(b, db.Autovacuum())
 }
+
+// pageRows is what a page of 50 fetches. The last row shows that there is another page.
+const pageRows = 51
 
 // timeList reports the mean processor time of a list. That leaves out PostgreSQL's own work, so it also reports the
 // quickest run, which is the one that other programs disturbed least.
@@ -54,7 +55,8 @@ func timeList[T any](b *testing.B, name string, list func() ([]T, error)) {
 	})
 }
 
-// BenchmarkLists fetches the first page of searches and filtered lists.
+// BenchmarkLists fetches the first page of searches and filtered lists. Each finds as many rows at both sizes: none,
+// one or a full page.
 func BenchmarkLists(b *testing.B) {
 	for _, size := range []int{100, 100_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
@@ -63,30 +65,36 @@ func BenchmarkLists(b *testing.B) {
 			fillForSearch(b, db, size)
 			r := db.Read(b.Context())
 			resources := func(name string, q store.ResourceQuery) {
-				q.Everything = q.Teams == nil
-				timeList(b, "resources/"+name, func() ([]store.Resource, error) { return r.Resources(q, 51) })
+				q.Everything, q.EvenRemoved = q.Teams == nil, !q.Removed && size == 100
+				timeList(b, "resources/"+name, func() ([]store.Resource, error) { return r.Resources(q, pageRows) })
 			}
 			requests := func(name string, q store.RequestQuery) {
 				q.Everything = q.Teams == nil
-				timeList(b, "requests/"+name, func() ([]store.Request, error) { return r.Requests(q, 51) })
+				timeList(b, "requests/"+name, func() ([]store.Request, error) { return r.Requests(q, pageRows) })
 			}
-			for _, word := range []string{"talog-000039", "nothing", "alert", "order", "zz"} {
-				resources(word, store.ResourceQuery{Search: searchFor(word)})
-				requests(word, store.RequestQuery{Search: searchFor(word)})
+			both := func(name string, match store.Match, teams []string, word string) {
+				resources(name, store.ResourceQuery{Match: match, Teams: teams, Search: searchFor(word)})
+				requests(name, store.RequestQuery{Match: match, Teams: teams, Search: searchFor(word)})
 			}
-			team := []string{"team-0"}
-			resources("all", store.ResourceQuery{})
-			resources("team's search", store.ResourceQuery{Teams: team, Search: searchFor("talog-000039")})
-			resources("rare template", store.ResourceQuery{Match: store.Match{Template: "cache"}, Removed: true})
-			resources("common template", store.ResourceQuery{Match: store.Match{Template: "role"}})
-			resources("status", store.ResourceQuery{Status: "failed"})
+			both("no filter", store.Match{}, nil, "")
+			for _, c := range []struct{ name, small, large string }{
+				{"no match", "nothing", "nothing"},
+				{"one match", "talog-000039", "talog-000039"},
+				// Only a word that is in most of 100 names can fill a page.
+				{"many that start early", "-0000", "alert"},
+				{"many that start late", "-0000", "order"},
+				{"many inside late names", "-0000", "rders"},
+				{"two letters and no match", "zz", "zz"},
+				{"a common letter", "e", "e"},
+			} {
+				both(c.name, store.Match{}, nil, map[int]string{100: c.small, 100_000: c.large}[size])
+			}
+			both("one match in a team", store.Match{}, []string{"team-0"}, "talog-000039")
+			both("common template", store.Match{Template: map[int]string{100: "cache", 100_000: "role"}[size]}, nil, "")
 			resources("removed", store.ResourceQuery{Removed: true})
-			requests("all", store.RequestQuery{})
-			requests("team's search", store.RequestQuery{Teams: team, Search: searchFor("talog-000039")})
 			requests("rare template", store.RequestQuery{Match: store.Match{Template: "cache"}})
-			requests("common template", store.RequestQuery{Match: store.Match{Template: "role"}})
-			requests("state", store.RequestQuery{State: "failed"})
-			requests("risk", store.RequestQuery{Risk: 3})
+			requests("rare state", store.RequestQuery{State: "failed"})
+			requests("rare risk", store.RequestQuery{Risk: 3})
 		})
 	}
 }

@@ -16,7 +16,7 @@ import (
 type searchRow struct {
 	id, name, team, template, field string
 	names                           store.CloudNames
-	// rare is true of one row in a thousand. Its resource is removed, and its request has failed and is a high risk.
+	// A rare row has a template of its own. Its resource is removed, and its request has failed and is a high risk.
 	rare bool
 }
 
@@ -26,10 +26,7 @@ func newSearchRow(i int) searchRow {
 	}
 	row := searchRow{
 		id: fmt.Sprintf("%06d", i), name: fmt.Sprintf("%s-%06d", words[i%len(words)], i),
-		team: fmt.Sprint("team-", i/750), template: []string{"queue", "role", "user"}[i%3], rare: i%1000 == 7,
-	}
-	if row.rare {
-		row.template = "cache"
+		team: fmt.Sprint("team-", i/750), template: []string{"queue", "role", "user"}[i%3],
 	}
 	if i%10 == 0 {
 		row.field = fmt.Sprintf(`ticket "é" %d*`, i)
@@ -39,6 +36,13 @@ func newSearchRow(i int) searchRow {
 		inCloud = append(inCloud, store.CloudName{Kind: "sqs", Name: "Acme_" + row.name + ".fifo"})
 	}
 	row.names = store.NewCloudNames(row.name, inCloud)
+	return row
+}
+
+func (row searchRow) withRarity(rare bool) searchRow {
+	if rare {
+		row.rare, row.template = true, "cache"
+	}
 	return row
 }
 
@@ -67,16 +71,20 @@ func (row searchRow) item() store.RequestItem {
 // addRequests stores the requests of a number of rows, and returns the rows.
 func addRequests(t testing.TB, tx store.Tx, count int) (rows []searchRow) {
 	for i := range count {
-		rows = append(rows, newSearchRow(i))
+		rows = append(rows, newSearchRow(i).withRarity(i == 7))
 	}
+	saveRequests(t, tx, rows)
+	return rows
+}
+
+func saveRequests(t testing.TB, tx store.Tx, rows []searchRow) {
 	requests := sliceutil.Map(rows, searchRow.request)
 	portaltest.Must(t, tx.InsertRequests(requests, sliceutil.Map(rows, searchRow.item)))
 	for i, row := range rows {
 		if row.field != "" {
-			portaltest.Must(t, tx.SetSearchableFields(requests[i].Seq, map[string]string{"ticket": row.field}))
+			portaltest.Must(t, tx.AddSearchableFields(requests[i].Seq, map[string]string{"ticket": row.field}))
 		}
 	}
-	return rows
 }
 
 // matches is what a search means, without any index.
@@ -118,6 +126,8 @@ func TestASearchFindsTheSameRowsWhetherFewOrManyMatch(t *testing.T) {
 	searches := sliceutil.Map([]string{
 		"ders-000012", "order", "000", "s-0 000", "000 ledger", "12", "l", "nothing", "acme_", "acme_sessions-000016.fifo",
 		"e_o", "%ord", "ticket", `"é"`, `t"x`, "120*", "* -00", "ticket ledger", "'); --", `a\b`, "a?b", "@word", "near(",
+		// Short words, some of which end their text.
+		"zz", "fo", "99", "9", "é", `é"`, "0*", "'", `\`, ":*", "!", "ß日本",
 	}, searchFor)
 	searches = append(searches,
 		[]store.SearchTerm{{NamePart: "cache", Templates: []string{"cache"}}},
@@ -166,6 +176,30 @@ func expectedIDs(rows []searchRow, terms []store.SearchTerm, team string) (resou
 	return strings.Join(resourceIDs, " "), strings.Join(requestIDs, " ")
 }
 
+func TestAWordThatStartsManyNamesFindsTheOtherMatchesToo(t *testing.T) {
+	t.Parallel()
+	db := openDB(t)
+	names := []string{"a-order", "border", "oracle-order", "oracle", "zone-order", "zone"}
+	for i := range 300 {
+		names = append(names, fmt.Sprintf("order%03d", i))
+	}
+	var rows []searchRow
+	for _, name := range names {
+		rows = append(rows, searchRow{id: name, name: name, template: "queue", names: store.NewCloudNames(name, nil)})
+	}
+	rows = append(rows,
+		searchRow{id: "cloud", name: "b", names: store.NewCloudNames("b", []store.CloudName{{Kind: "sqs", Name: "Orders"}})},
+		searchRow{id: "template", name: "c", template: "order-book", names: store.NewCloudNames("c", nil)})
+	write(t, db, func(tx store.Tx) { must(t, tx.SaveResources(sliceutil.Map(rows, searchRow.resource)...)) })
+
+	terms := []store.SearchTerm{{NamePart: "order", Templates: []string{"order-book"}}}
+	q := store.ResourceQuery{Everything: true, Search: terms}
+	found := everyPage(t, func(limit int) ([]store.Resource, error) { return db.Read(t.Context()).Resources(q, limit) },
+		func(last store.Resource) { q.AfterName, q.AfterID = last.Name, last.ID })
+	want, _ := expectedIDs(rows, terms, "")
+	wantRows(t, "order", found, resourceID, want)
+}
+
 func TestASearchFollowsChangesToNames(t *testing.T) {
 	t.Parallel()
 	db := openDB(t)
@@ -193,8 +227,9 @@ func TestASearchFollowsChangesToNames(t *testing.T) {
 		must(t, err)
 		item := row.item()
 		item.RequestSeq = request.Seq
-		must(t, tx.SetItems(request.ID, []store.RequestItem{item}, nil, nil))
-		must(t, tx.SetSearchableFields(request.Seq, map[string]string{"ticket": "OPS-1"}))
+		must(t, tx.ClearRevision(request))
+		must(t, tx.AddItems([]store.RequestItem{item}, nil, nil))
+		must(t, tx.AddSearchableFields(request.Seq, map[string]string{"ticket": "OPS-1"}))
 	})
 	want("billing", "", "")
 	want("voice", "res-000000", "req-000000")
@@ -219,7 +254,8 @@ func TestAnItemKeepsItsRecordUntilItIsReleased(t *testing.T) {
 			}
 		}
 		for _, item.Record = range []store.JSON{"first", "revised"} {
-			must(t, tx.SetItems(item.RequestID, []store.RequestItem{item}, nil, nil))
+			must(t, tx.ClearRevision(store.Request{ID: item.RequestID}))
+			must(t, tx.AddItems([]store.RequestItem{item}, nil, nil))
 			wantRecord(item.Record)
 		}
 		must(t, tx.ReleaseItems(item.RequestID))

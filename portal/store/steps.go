@@ -12,7 +12,7 @@ func (r Reader) Steps(requests ...string) ([]Step, error) {
 }
 
 // SaveStep inserts or updates a step.
-func (tx Tx) SaveStep(step Step) error { return tx.db.Save(&step).Error }
+func (tx Tx) SaveStep(step Step) error { return upsertAll(tx, step) }
 
 // StepsAt lists the steps whose branch is at a commit, or that merged as that commit.
 func (r Reader) StepsAt(commit string) ([]Step, error) {

@@ -85,6 +85,9 @@ func (t *transition) addRevision(a *assessment, why occasion) error {
 		if err := t.requeueDependents(); err != nil {
 			return err
 		}
+		if err := t.tx.ClearRevision(t.Request); err != nil {
+			return err
+		}
 	}
 	t.Revision++
 	t.proposal = a.proposal
@@ -106,7 +109,7 @@ func (t *transition) addRevision(a *assessment, why occasion) error {
 	if err := t.tx.AddRevision(revision); err != nil {
 		return err
 	}
-	if err := t.tx.SetSearchableFields(t.Seq, t.fields()); err != nil {
+	if err := t.tx.AddSearchableFields(t.Seq, t.fields()); err != nil {
 		return err
 	}
 	if err := t.saveItems(); err != nil {
@@ -150,10 +153,10 @@ func (t *transition) saveItems() error {
 		links = append(links, inventory.Links(row.ID, after)...)
 		addresses = append(addresses, inventory.Addresses(row.ID, after)...)
 	}
-	if err := t.tx.SetReservations(t.ID, reserved); err != nil {
+	if err := t.tx.AddReservations(reserved); err != nil {
 		return err
 	}
-	return t.tx.SetItems(t.ID, rows, links, addresses)
+	return t.tx.AddItems(rows, links, addresses)
 }
 
 func resourceID(proposed *proposal.Proposal) string {

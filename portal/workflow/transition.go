@@ -147,9 +147,6 @@ func (t *transition) save() error {
 
 // finish frees the names of a request that has just ended, and deals with what it leaves half done.
 func (t *transition) finish() error {
-	if err := t.tx.SetReservations(t.ID, nil); err != nil {
-		return err
-	}
 	if err := t.tx.ReleaseItems(t.ID); err != nil {
 		return err
 	}
