@@ -161,7 +161,7 @@ func (r Record) LeavesResources(stage Stage) bool {
 // CanKeepData reports whether a resource of this template can, with suitable answers, have data that the requester may
 // choose to keep.
 func (t *Template) CanKeepData(lifecycle Lifecycle) bool {
-	run := t.plan.env.Run(map[string]any{"lifecycle": lifecycle.fields()})
+	run := t.plan.lets.Run(map[string]any{"lifecycle": lifecycle.fields()})
 	return slices.ContainsFunc(t.plan.dataIdentities, func(s step) bool {
 		// A condition that reads the answers fails here, as there are none. It might hold, so it counts.
 		holds, err := s.condition.Holds(run)

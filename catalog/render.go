@@ -103,7 +103,7 @@ func (out *rendering) runSteps(steps []step) error {
 	if out.template.conventions.name == nameAsVariable {
 		variables["cloud_name"] = out.cloudName()
 	}
-	out.run = out.template.plan.env.Run(variables)
+	out.run = out.template.plan.lets.Run(variables)
 	out.run.SetFallback("location", map[string]any{"name": out.scope.Environment.Location})
 	out.run.SetFallback("requester", expr.Lookup(out.requesterField))
 	for _, step := range steps {
@@ -154,12 +154,14 @@ func (out *rendering) environmentField(name string) (string, error) {
 	}
 	variables := out.template.Variables
 	v := variables[slices.IndexFunc(variables, func(v Variable) bool { return v.Name == name })]
+	value := environment.Variables[name]
 	if name == "partition" {
 		if err := environment.CheckPartition(); err != nil {
 			return "", fmt.Errorf("in the environment %s, %w", environment.Name, err)
 		}
+		value = environment.Partition()
 	}
-	value := strings.TrimSpace(environment.ResolvedVariables()[name])
+	value = strings.TrimSpace(value)
 	switch {
 	case value == "" && v.Default != nil:
 		value = *v.Default

@@ -16,7 +16,7 @@ const maxFiles = 200
 
 // renderPlan is the compiled form of everything in template.yaml that Render uses.
 type renderPlan struct {
-	env     expr.Env
+	lets    expr.Lets
 	summary *expr.Text
 	// files are the steps that write files.
 	files []step
@@ -74,7 +74,7 @@ func (t *Template) compilePlan(folder *source.Folder, root *yaml.Node, keys map[
 	}
 	r := planCompiler{file, t, folder, env}
 	p := &t.plan
-	p.env = env
+	p.lets = env.Lets()
 	if keys["parts"] != nil {
 		r.compileParts(keys)
 		return

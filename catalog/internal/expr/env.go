@@ -22,8 +22,11 @@ var Identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
 
 // Env compiles expressions. It knows which names are in scope at one place in a template.
 type Env struct {
-	file    source.File
-	cel     *cel.Env
+	file source.File
+	cel  *cel.Env
+	// planner is cel as it was before the template declared any names. A checked expression no longer needs those, and
+	// each environment that plans one builds large tables of its own.
+	planner *cel.Env
 	objects ObjectTypes
 	names   []string
 	// fallbacks are the variables that a template's own names can hide.
@@ -48,7 +51,7 @@ func NewEnv(file source.File, objects ObjectTypes, variables map[string]*cel.Typ
 	}
 	env, err := base.Extend(options...)
 	return Env{
-		file: file, cel: env, objects: objects, names: slices.Sorted(maps.Keys(variables)),
+		file: file, cel: env, planner: env, objects: objects, names: slices.Sorted(maps.Keys(variables)),
 		letValues: map[string]*Text{}, letSubtrees: map[string]Node{}, letReads: map[string][]Read{},
 	}, err
 }

@@ -32,8 +32,17 @@ type Run struct {
 }
 
 // Run starts a rendering. The rendering keeps the map of variables, and changes it.
-func (e Env) Run(variables map[string]any) *Run {
-	return &Run{variables: variables, fallbacks: map[string]any{}, lets: e.letValues}
+func (e Env) Run(variables map[string]any) *Run { return e.Lets().Run(variables) }
+
+// Lets are the values of a template's "let" names. They are all that a rendering needs of an Env, which is large.
+type Lets map[string]*Text
+
+// Lets returns the values that have been given names.
+func (e Env) Lets() Lets { return e.letValues }
+
+// Run is like Env.Run.
+func (l Lets) Run(variables map[string]any) *Run {
+	return &Run{variables: variables, fallbacks: map[string]any{}, lets: l}
 }
 
 // SetFallback gives a value to a variable that Env.WithFallback declared.

@@ -136,9 +136,12 @@ func (e Env) compile(at *yaml.Node, text string) part {
 			"${{ %s }}: format() would spell an unanswered input as null; put each value in its own ${{ }}", text)
 	}
 	e.recordReads(e.file.Location(at), checked.NativeRep())
-	env := e.cel
+	// The positions in the source text take as much memory as the expression, and planning does not need them.
+	native := checked.NativeRep()
+	bare := ast.NewCheckedAST(ast.NewAST(native.Expr(), ast.NewSourceInfo(nil)), native.TypeMap(), native.ReferenceMap())
+	planner := e.planner
 	plan := func() (cel.Program, error) {
-		return env.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize),
+		return planner.PlanProgram(bare, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize),
 			cel.CustomDecoratorV2(limitResultSize))
 	}
 	// This plan only finds mistakes. It is not kept, because each takes several kilobytes and many are never used.
