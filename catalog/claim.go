@@ -82,16 +82,38 @@ func ReadClaims(file File, read func(path string) (content string, exists bool))
 	case CanHoldClaims(file.Path):
 		names, found.Whole = cloudnames.InManifests(file.Content)
 	}
+	found.Direct = slices.ContainsFunc(names, func(n cloudnames.Name) bool { return !n.ViaModule })
+	found.Claims = distinctClaims(names)
+	return found
+}
+
+// Claims gives what ClaimsOf would find in the rendered files, without parsing their YAML again.
+func (r *Rendered) Claims() (claims []Claim) {
+	if slices.ContainsFunc(r.Files, func(f File) bool { return !slices.Contains(yamlExtensions, path.Ext(f.Path)) }) {
+		return ClaimsOf(r.Files)
+	}
+	for _, file := range r.Files {
+		var names []cloudnames.Name
+		for _, object := range r.Objects {
+			if object.Path == file.Path {
+				names = append(names, cloudnames.InObject(object.Body)...)
+			}
+		}
+		claims = append(claims, distinctClaims(names)...)
+	}
+	return claims
+}
+
+func distinctClaims(names []cloudnames.Name) (claims []Claim) {
 	seen := map[string]bool{}
 	for _, n := range names {
-		found.Direct = found.Direct || !n.ViaModule
 		claim := claimOf(n)
 		if !seen[claim.Key] {
 			seen[claim.Key] = true
-			found.Claims = append(found.Claims, claim)
+			claims = append(claims, claim)
 		}
 	}
-	return found
+	return claims
 }
 
 func claimOf(n cloudnames.Name) Claim {

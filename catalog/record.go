@@ -160,11 +160,7 @@ func (r Record) Marshal() (string, error) {
 	if err := r.validate(); err != nil {
 		return "", fmt.Errorf("cannot write the record: %w", err)
 	}
-	data, err := json.Marshal(r)
-	if err != nil {
-		return "", fmt.Errorf("cannot write the record: %w", err)
-	}
-	value, err := tree.ReadJSON(data)
+	value, err := tree.FromGo(r)
 	if err != nil {
 		return "", fmt.Errorf("cannot write the record: %w", err)
 	}

@@ -93,6 +93,9 @@ func TestCasesRenderTheirExpectedFiles(t *testing.T) {
 		if diff := cmp.Diff(objects, rendered.Objects); diff != "" {
 			t.Errorf("policy would not see what is written (-written +seen):\n%s", diff)
 		}
+		if diff := cmp.Diff(catalog.ClaimsOf(rendered.Files), rendered.Claims()); diff != "" {
+			t.Errorf("other names would be checked than are written (-written +checked):\n%s", diff)
+		}
 		if diff := cmp.Diff(record, must(catalog.ParseRecord(got["record.yaml"]))(t)); diff != "" {
 			t.Errorf("the record does not read back:\n%s", diff)
 		}

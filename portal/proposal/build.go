@@ -32,6 +32,8 @@ type builder struct {
 	recordOnly bool
 	// namesakes is nil until the name is known.
 	namesakes *Namesakes
+	// vacantPath is a path that is known to have neither a record nor a tombstone, or "".
+	vacantPath string
 	// interimStates are what the repository holds after each step except the last.
 	interimStates []resourceState
 }
@@ -132,7 +134,11 @@ func (b *builder) setRecord(record catalog.Record, scope catalog.Scope, rendered
 	}
 	// Also hold the names as the manifests spell them, because another template may make the same thing and still write
 	// its identities differently.
-	b.claims = b.claimsOf(rendered.Files)
+	if b.adoptedPath() == "" {
+		b.claims = rendered.Claims()
+	} else {
+		b.claims = b.claimsOf(rendered.Files)
+	}
 	for _, claim := range b.claims {
 		if claim.InCloud() {
 			within := b.Environment.Name

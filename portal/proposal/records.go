@@ -40,6 +40,9 @@ func ParseRecordAt(path, content string) (catalog.Record, error) {
 // recordAt returns the record at a path. If the resource was removed, that is a tombstone that reserves its kept data,
 // or nil.
 func (b *builder) recordAt(path string) (*catalog.Record, error) {
+	if path == b.vacantPath {
+		return nil, nil
+	}
 	record, err := ReadRecord(b.Tree, path)
 	if err != nil {
 		return nil, err
@@ -47,7 +50,11 @@ func (b *builder) recordAt(path string) (*catalog.Record, error) {
 	if record != nil && !record.Deleted {
 		return record, nil
 	}
-	return b.Inventory.Tombstone(path, record)
+	tombstone, err := b.Inventory.Tombstone(path, record)
+	if tombstone == nil && err == nil {
+		b.vacantPath = path
+	}
+	return tombstone, err
 }
 
 // checkNameIsFree refuses a new resource if its name has a record, unless that is the team's own tombstone.

@@ -27,10 +27,10 @@ func InManifests(content string) (names []Name, whole bool) {
 		}
 		documents, err := strictyaml.Read([]byte(text))
 		if err != nil {
-			names = append(names, inObject(parseByIndentation(text))...)
+			names = append(names, InObject(parseByIndentation(text))...)
 		}
 		for _, document := range documents {
-			names = append(names, inObject(tree.Plain(tree.FromYAML(document, tree.AsTyped)))...)
+			names = append(names, InObject(tree.Plain(tree.FromYAML(document, tree.AsTyped)))...)
 		}
 	}
 	return names, whole
@@ -104,11 +104,12 @@ func lineValue(text string) any {
 	}
 }
 
-func inObject(object any) (names []Name) {
+// InObject finds the names in a YAML document that is already parsed.
+func InObject(object any) (names []Name) {
 	kind, apiVersion := literal(tree.TextAt(object, "kind")), literal(tree.TextAt(object, "apiVersion"))
 	if items, ok := tree.At(object, "items").([]any); ok && strings.HasSuffix(kind, "List") {
 		for _, item := range items {
-			names = append(names, inObject(item)...)
+			names = append(names, InObject(item)...)
 		}
 		return names
 	}

@@ -14,7 +14,7 @@ import (
 // added a prefix, a suffix or a namespace. Kustomize refuses a build that has both. The inventory cannot catch this,
 // because it knows the names only as they are written.
 func (k *checker) checkUnique(diff gitwriter.FileDiff, routes []route) error {
-	if diff.Shared || len(routes) == 0 {
+	if diff.Shared || len(routes) == 0 || !k.after.survey.renames {
 		return nil
 	}
 	for _, object := range without(objectsIn(diff.New), objectsIn(diff.Old)) {

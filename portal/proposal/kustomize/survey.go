@@ -27,6 +27,8 @@ type Survey struct {
 	namespaces  map[string][]string
 	sources     map[string][]string
 	affixes     []affix
+	// renames says that some kustomization sets a namespace, a prefix or a suffix.
+	renames bool
 }
 
 // fileFacts is what one file adds to a survey.
@@ -114,6 +116,7 @@ func (s *Survey) add(file string, found fileFacts) {
 	}
 	s.reconcilers = append(s.reconcilers, found.reconcilers...)
 	s.affixes = append(s.affixes, found.affixes...)
+	s.renames = s.renames || IsKustomization(file) && len(found.namespaces)+len(found.affixes) > 0
 }
 
 var surveyedKind = regexp.MustCompile(`kind["']?:\s*["']?(` + strings.Join(SurveyedKinds, "|") + `)\b`)
