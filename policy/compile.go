@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -70,6 +71,8 @@ type ruleSet struct {
 	files []Module
 	// modules holds the parsed files by path, without the tests.
 	modules map[string]*ast.Module
+	// skipped is the path of a module that is known to give nothing, and so is not compiled. It is usually "".
+	skipped string
 
 	data policyData
 	// query returns an object with a key for each output rule that is defined. See outputQuery.
@@ -91,7 +94,9 @@ func parseRuleSet(template string, files []Module) (_ *ruleSet, err error) {
 // compile prepares the rules for evaluation. Test files are not compiled.
 func (s *ruleSet) compile(data policyData) (err error) {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
-	compiler.Compile(s.modules)
+	modules := maps.Clone(s.modules)
+	delete(modules, s.skipped)
+	compiler.Compile(modules)
 	if compiler.Failed() {
 		return addHint(compiler.Errors)
 	}
@@ -121,6 +126,21 @@ func (s *ruleSet) compile(data policyData) (err error) {
 		rego.StrictBuiltinErrors(true),
 	).PrepareForEval(context.Background())
 	return err
+}
+
+// settingsCheckFile is the shipped file that checks the settings. It reads no input, and no other file uses its rules.
+const settingsCheckFile = "settings.rego"
+
+// skipPassedSettingsCheck runs the shipped check of the settings. If they pass, no request needs to run it again.
+func (s *ruleSet) skipPassedSettingsCheck(data policyData) {
+	check := &ruleSet{pkg: s.pkg, modules: map[string]*ast.Module{settingsCheckFile: s.modules[settingsCheckFile]}}
+	if check.compile(data) != nil {
+		return // Compiling the whole set reports it.
+	}
+	output, err := check.evaluate(context.Background(), ast.NewObject(), nil)
+	if err == nil && len(output.deny) == 0 {
+		s.skipped = settingsCheckFile
+	}
 }
 
 // outputQuery returns a query such as {"deny": [v | v := data.countersign.deny]}. Each value is wrapped in a list, so

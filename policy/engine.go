@@ -64,6 +64,7 @@ func (e *Engine) evaluateInTime(ctx context.Context, doc *inputDocument) (Decisi
 	// gets a goroutine of its own, which we can stop waiting for.
 	done := make(chan result, 1)
 	go func() {
+		growStack(0)
 		decision, err := e.evaluate(ctx, doc)
 		done <- result{decision, err}
 	}()
@@ -75,6 +76,15 @@ func (e *Engine) evaluateInTime(ctx context.Context, doc *inputDocument) (Decisi
 	case <-ctx.Done():
 	}
 	return Decision{}, fmt.Errorf("policy: %w", context.Cause(ctx))
+}
+
+// growStack gives a new goroutine a stack that is large enough for most evaluations. OPA recurses deeply, and Go would
+// otherwise copy the stack with all its frames each time that it doubles.
+//
+//go:noinline
+func growStack(index int) byte {
+	var frame [100 << 10]byte
+	return frame[index]
 }
 
 func (e *Engine) evaluate(ctx context.Context, doc *inputDocument) (_ Decision, err error) {

@@ -54,6 +54,9 @@ func load(source Source, templates map[string][]Module) (*Engine, error) {
 		return nil, err
 	}
 	shared := newPolicyData(data)
+	if e.shipped != nil {
+		e.shipped.skipPassedSettingsCheck(shared)
+	}
 	for _, set := range e.ruleSets() {
 		if err := set.compile(shared); err != nil {
 			return nil, inTemplate(set.template, err)

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // A ruleOutput is what the operator's rules, or a template's, returned for a request.
@@ -38,7 +40,12 @@ func (s *ruleSet) evaluate(ctx context.Context, input ast.Value, ignored []strin
 	if s == nil {
 		return ruleOutput{}, nil
 	}
-	results, err := s.query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalGenerateJSON(keepASTValue))
+	// Without this, OPA would start a goroutine to watch the context.
+	cancel := topdown.NewCancel()
+	stopWatching := context.AfterFunc(ctx, cancel.Cancel)
+	defer stopWatching()
+	results, err := s.query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalGenerateJSON(keepASTValue),
+		rego.EvalExternalCancel(cancel), rego.EvalMetrics(metrics.NoOp()))
 	if err != nil {
 		return ruleOutput{}, err
 	}
