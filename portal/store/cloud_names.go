@@ -119,15 +119,14 @@ type Namesake struct {
 // give a team one: creates, imports and transfers.
 func (r Reader) Namesakes(environment, template, name string) ([]Namesake, error) {
 	// The || keeps SQLite from choosing the index by template, and so from reading all of that template's resources.
-	const isNamesake = "name = ? AND environment = ? AND template || '' = ?"
-	resources, err := all[Namesake](r.db.Table("resources").
-		Select(namedResourceColumns+", removed, reserved <> '' AS has_reserved").
-		Where(isNamesake, name, environment, template).Order("removed, path"))
-	if err != nil {
-		return nil, err
-	}
-	requests, err := all[Namesake](r.unfinishedItems(environment).
-		Where("items.name = ? AND items.template = ?", name, template).
-		Where("(items.action IN ('create', 'import') OR owner <> team)").Order("seq"))
-	return slices.Concat(resources, requests), err
+	return all[Namesake](r.db.Raw(`
+		SELECT `+namedResourceColumns+`, '' AS request_id, removed, reserved <> '' AS has_reserved, 0 AS seq, path
+		FROM resources WHERE name = ? AND environment = ? AND template || '' = ?
+		UNION ALL
+		SELECT items.template, items.name, owner, items.location, items.resource_id, identities, search_text,
+			request_id, FALSE, FALSE, seq, ''
+		FROM request_items items JOIN requests ON requests.id = request_id
+		WHERE items.name = ? AND environment = ? AND items.template = ? AND due_at IS NOT NULL
+		AND (items.action IN ('create', 'import') OR owner <> team)
+		ORDER BY seq, removed, path`, name, environment, template, name, environment, template))
 }

@@ -141,6 +141,9 @@ func (e *postgresEngine) rescueJobs(ctx context.Context, db *gorm.DB, self strin
 		AND state = 'running'`).Error
 }
 
+// lookupContext changes nothing, because any query can hang on the network.
+func (*postgresEngine) lookupContext(ctx context.Context) context.Context { return ctx }
+
 // spareLocks is low, because each lock takes a connection.
 func (*postgresEngine) spareLocks() int { return postgresLockConns - 40 }
 

@@ -107,6 +107,8 @@ func (*sqliteEngine) lock(context.Context, string) (func(), error) { return func
 
 func (*sqliteEngine) rescueJobs(context.Context, *gorm.DB, string) error { return nil }
 
+func (*sqliteEngine) lookupContext(ctx context.Context) context.Context { return unwatchedContext{ctx} }
+
 func (*sqliteEngine) spareLocks() int { return 64 }
 
 // tuneForBulkWrite gives SQLite a larger cache, and keeps its statement journals in memory. These settings only affect

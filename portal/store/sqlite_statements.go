@@ -69,6 +69,9 @@ type cachedStatement struct {
 // statement returns the cached statement for a query, and prepares it if need be. If the cached statement is busy, the
 // error is driver.ErrSkip, which makes database/sql prepare a separate one.
 func (c *cachingConn) statement(ctx context.Context, query string) (*cachedStatement, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err // The driver does not notice the end of an unwatchedContext.
+	}
 	if cached, ok := c.cache.Get(query); ok {
 		if cached.reading {
 			return nil, driver.ErrSkip
@@ -125,3 +128,9 @@ func (r cachedStatementRows) Close() error {
 	closeErr := r.statement.Close()
 	return errors.Join(err, closeErr)
 }
+
+// unwatchedContext hides a context's channel. Given one, database/sql and the driver each start a goroutine to watch it
+// for every query, which costs as much as finding a row by its key.
+type unwatchedContext struct{ context.Context }
+
+func (unwatchedContext) Done() <-chan struct{} { return nil }

@@ -36,6 +36,8 @@ type engine interface {
 	lock(ctx context.Context, name string) (unlock func(), err error)
 	// rescueJobs makes the running jobs of processes that have died available again.
 	rescueJobs(ctx context.Context, db *gorm.DB, self string) error
+	// lookupContext is the context for the queries of [DB.Lookup].
+	lookupContext(ctx context.Context) context.Context
 	// spareLocks is described at [DB.SpareLocks].
 	spareLocks() int
 	// tuneForBulkWrite prepares the writer for a transaction that fills whole tables.
@@ -82,6 +84,12 @@ func openGorm(dialector gorm.Dialector) (*gorm.DB, error) {
 // Read returns a reader outside any transaction.
 func (db *DB) Read(ctx context.Context) Reader {
 	return Reader{db.reader.WithContext(db.withRenames(ctx))}
+}
+
+// Lookup is like Read, for a caller that makes many quick queries. Once the context has ended no query starts, but on
+// SQLite one that has started is not interrupted.
+func (db *DB) Lookup(ctx context.Context) Reader {
+	return Reader{db.reader.WithContext(db.engine.lookupContext(db.withRenames(ctx)))}
 }
 
 // Snapshot runs several queries that all see the database as it was at one moment.
@@ -137,7 +145,12 @@ func (db *DB) Ping(ctx context.Context) error {
 func (db *DB) Close() error { return db.engine.close() }
 
 // Context returns the context that the reader's queries run under, for any slow work on their results.
-func (r Reader) Context() context.Context { return r.db.Statement.Context }
+func (r Reader) Context() context.Context {
+	if ctx, ok := r.db.Statement.Context.(unwatchedContext); ok {
+		return ctx.Context
+	}
+	return r.db.Statement.Context
+}
 
 // JSON is a JSON document that the store keeps as text. Its callers encode and decode it.
 type JSON string

@@ -40,6 +40,22 @@ func TestATransactionThatFailsChangesNothing(t *testing.T) {
 	}
 }
 
+func TestALookupStartsNoQueryOnceItsContextHasEnded(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	r := openDB(t).Lookup(ctx)
+	if _, err := r.Request("a"); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("before the end, got %v", err)
+	}
+	cancel()
+	if _, err := r.Request("a"); !errors.Is(err, context.Canceled) {
+		t.Errorf("after the end, got %v", err)
+	}
+	if r.Context().Done() != ctx.Done() {
+		t.Error("work on the results cannot wait for the end")
+	}
+}
+
 func TestWriteTransactionsRunOneAtATime(t *testing.T) {
 	t.Parallel()
 	db := openDB(t)

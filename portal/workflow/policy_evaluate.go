@@ -43,7 +43,7 @@ func (p *Portal) evaluate(
 	emergency *Emergency,
 ) (evaluation, error) {
 	facts.Emergency = emergency != nil
-	r := p.db.Read(ctx)
+	r := p.db.Lookup(ctx)
 	inputs, reached, err := p.completeInputs(r, items, inputs, facts)
 	if err != nil {
 		return evaluation{}, err

@@ -130,7 +130,7 @@ func (r *repository) tryRefresh(ctx context.Context) {
 // head returns the target branch's head as last fetched. It fails until the inventory has read the repository, because
 // only the inventory knows which names are in use.
 func (r *repository) head(ctx context.Context) (gitwriter.SHA, error) {
-	indexed, err := r.index.DB.Read(ctx).Indexed(r.Name)
+	indexed, err := r.index.DB.Lookup(ctx).Indexed(r.Name)
 	if err != nil {
 		return "", err
 	}

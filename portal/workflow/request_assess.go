@@ -115,7 +115,7 @@ func (p *Portal) assess(
 
 // checkProposal runs policy on a rendered draft, and checks it against other resources and requests.
 func (p *Portal) checkProposal(ctx context.Context, a *assessment, set *proposal.Set, self string) (err error) {
-	r := p.db.Read(ctx)
+	r := p.db.Lookup(ctx)
 	facts := proposal.Facts{
 		Authors: policyAuthors(a.authors), Reason: a.reason, Fields: set.Change.Fields, AwaitsPlan: p.isPlanned(set, 1),
 	}

@@ -354,7 +354,7 @@ func (p *Portal) setPlace(
 	s.draft.Repository, s.draft.Branch = s.repo.Name, s.repo.Git.Target()
 	s.draft.Conventions = c.Conventions.InRepository(s.repo.Name)
 	s.draft.Now = p.now()
-	s.lookup = inventoryLookup{reader: p.db.Read(ctx), portal: p, repo: s.repo, actor: a, place: place}
+	s.lookup = inventoryLookup{reader: p.db.Lookup(ctx), portal: p, repo: s.repo, actor: a, place: place}
 	s.draft.Inventory = s.lookup
 	layout := p.buildLayout(ctx, s.repo, head)
 	layout.InEnvironment = p.inCluster(s.repo, place)
