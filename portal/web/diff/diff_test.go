@@ -87,14 +87,15 @@ func TestDistantLinesAreCounted(t *testing.T) {
 
 func TestOnlyCommentsLookLikeComments(t *testing.T) {
 	t.Parallel()
-	file := "# one\na: \"x # no\" # two\nb: x#no\nc:\n  - d: |-\n      # no\n    e: 1 # three\n"
+	// The last line has the same text as the one in the block, but is a comment.
+	file := "# one\na: \"x # no\" # two\nb: x#no\nc:\n  - d: |-\n      # no\n    e: 1 # three\n      # no\n"
 	var comments []string
 	for _, line := range diff.Lines("", file, 3) {
 		if comment := spanText(line, func(span diff.Span) bool { return span.Syntax == "comment" }); comment != "" {
 			comments = append(comments, comment)
 		}
 	}
-	if want := []string{"# one", "# two", "# three"}; !slices.Equal(comments, want) {
+	if want := []string{"# one", "# two", "# three", "# no"}; !slices.Equal(comments, want) {
 		t.Errorf("comments are %q, want %q", comments, want)
 	}
 }

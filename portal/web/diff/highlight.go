@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // Syntax is the role that a span has in its file.
@@ -39,9 +40,35 @@ var syntaxes = map[chroma.TokenType]Syntax{
 	chroma.NameTag: "key", chroma.String: "string", chroma.Keyword: "constant", chroma.Comment: "comment",
 }
 
-// highlight splits a line into spans. Reviewers must see every byte, so it falls back to plain text unless the
-// lexer's tokens add up to exactly the line.
+// lineToHighlight is all that the spans of a line depend on.
+type lineToHighlight struct {
+	text          string
+	inBlockScalar bool
+}
+
+// recentLines saves running the lexer on the lines that a live preview shows again after each key. Its spans are
+// shared, so they must never be changed.
+var recentLines, _ = lru.New[lineToHighlight, []Span](1024)
+
+// maxRecentLineBytes is the length of the longest line in recentLines.
+const maxRecentLineBytes = 160
+
 func highlight(text string, inBlockScalar bool) []Span {
+	if len(text) > maxRecentLineBytes {
+		return tokenise(text, inBlockScalar)
+	}
+	spans, found := recentLines.Get(lineToHighlight{text, inBlockScalar})
+	if !found {
+		text = strings.Clone(text) // Otherwise the line would keep its whole file in memory.
+		spans = tokenise(text, inBlockScalar)
+		recentLines.Add(lineToHighlight{text, inBlockScalar}, spans)
+	}
+	return spans
+}
+
+// tokenise splits a line into spans. Reviewers must see every byte, so it falls back to plain text unless the
+// lexer's tokens add up to exactly the line.
+func tokenise(text string, inBlockScalar bool) []Span {
 	plain := []Span{{Text: text}}
 	if len(text) > maxHighlightedBytes {
 		return plain
