@@ -81,7 +81,7 @@ func (m measurement) previews(p *process) error {
 	for _, kind := range kinds {
 		// Each draft has a different name, as it does while someone is typing.
 		typed := drafts(1000, "typed-", kind.draft)
-		taken, _, err := p.timePreviews(typed)
+		taken, _, err := p.timePreviews(typed, previewByAPI)
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"countersign/portal/api"
@@ -36,11 +41,18 @@ func (b benchmark) compareWithReleased(ctx context.Context) error {
 	if err := compareIdleMemory(both, &results); err != nil {
 		return err
 	}
+	if err := errors.Join(both[0].signIn(requester), both[1].signIn(requester)); err != nil {
+		return err
+	}
 	for _, kind := range []struct {
-		name  string
-		draft func(name string) api.Draft
-	}{{"queue", queueDraft}, {"role", roleDraft}, {"database user", userDraft}} {
-		if err := comparePreviews(both, kind.name, kind.draft, &results); err != nil {
+		name    string
+		draft   func(name string) api.Draft
+		preview previewer
+	}{
+		{"queue", queueDraft, previewByAPI}, {"role", roleDraft, previewByAPI}, {"database user", userDraft, previewByAPI},
+		{"queue in its form", queueDraft, previewInForm},
+	} {
+		if err := comparePreviews(both, kind.name, kind.draft, kind.preview, &results); err != nil {
 			return err
 		}
 	}
@@ -79,7 +91,9 @@ func compareIdleMemory(both [2]*process, results *table) error {
 	return nil
 }
 
-func comparePreviews(both [2]*process, kind string, draft func(name string) api.Draft, results *table) error {
+func comparePreviews(
+	both [2]*process, kind string, draft func(name string) api.Draft, preview previewer, results *table,
+) error {
 	var (
 		taken     [2]samples
 		processor [2]time.Duration
@@ -88,7 +102,7 @@ func comparePreviews(both [2]*process, kind string, draft func(name string) api.
 		// Each draft has a different name, as it does while someone is typing.
 		typed := drafts(previewsInTurn, fmt.Sprintf("typed-%d-", turn), draft)
 		for i, p := range both {
-			elapsed, used, err := p.timePreviews(typed)
+			elapsed, used, err := p.timePreviews(typed, preview)
 			if err != nil {
 				return fmt.Errorf("preview a %s: %w", kind, err)
 			}
@@ -102,19 +116,39 @@ func comparePreviews(both [2]*process, kind string, draft func(name string) api.
 	return nil
 }
 
+// previewer asks for the preview of a draft, and fails if it is refused.
+type previewer func(p *process, draft api.Draft) error
+
+func previewByAPI(p *process, draft api.Draft) error {
+	preview, err := post[struct{ Valid bool }](p, requester, "/previews", draft)
+	if err == nil && !preview.Valid {
+		return fmt.Errorf("the preview of %v is not valid", draft.Inputs)
+	}
+	return err
+}
+
+// previewInForm makes the call that a form makes while someone types. The draft may have no setting but its name.
+func previewInForm(p *process, draft api.Draft) error {
+	name := fmt.Sprint(draft.Inputs["name"])
+	form := url.Values{
+		"team": {draft.Team}, "environment": {draft.Environment}, "reason": {draft.Reason}, "in.name": {name},
+	}
+	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
+	page, err := p.send(http.MethodPost, "/templates/"+draft.Template+"?fragment=1", header,
+		strings.NewReader(form.Encode()))
+	if err == nil && !bytes.Contains(page, []byte(name+".record")) {
+		return fmt.Errorf("the form shows no files for %s", name)
+	}
+	return err
+}
+
 // timePreviews returns how long each preview took, and the processor time that the portal used for them all.
-func (p *process) timePreviews(typed []api.Draft) (samples, time.Duration, error) {
+func (p *process) timePreviews(typed []api.Draft, preview previewer) (samples, time.Duration, error) {
 	before, err := p.processorTime()
 	if err != nil {
 		return nil, 0, err
 	}
-	taken, err := timeEach(len(typed), func(i int) error {
-		preview, err := post[struct{ Valid bool }](p, requester, "/previews", typed[i])
-		if err == nil && !preview.Valid {
-			return fmt.Errorf("the preview of %v is not valid", typed[i].Inputs)
-		}
-		return err
-	})
+	taken, err := timeEach(len(typed), func(i int) error { return preview(p, typed[i]) })
 	if err != nil {
 		return nil, 0, err
 	}
