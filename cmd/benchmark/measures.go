@@ -100,6 +100,7 @@ func (m measurement) pages(p *process) error {
 		commonWord = "-0000" // Too few have it to fill a page, so this is in every name.
 	}
 	for _, page := range []struct{ name, account, path, shows string }{
+		{"catalog", requester, "/", "aws-sqs-queue"},
 		{"approval queue", approver, "/approvals", "waiting-0"},
 		{"inventory, every team's", approver, "/resources", "alerts-"},
 		{"inventory, one team's", requester, "/resources", "alerts-"},
