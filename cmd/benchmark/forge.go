@@ -52,16 +52,30 @@ func (m measurement) forgeCalls() error {
 	}
 	after := waitForCallsToStop(gitlab)
 	m.results.add("GitLab API calls for one request", fmt.Sprint(after-before))
-	if err := p.Webhook(demo.Repository, http.Header{"X-Gitlab-Token": {forgetest.WebhookSecret}}, nil); err != nil {
-		return err
+	// The first poll reads each new merge request's reviews, and the second reads them again. The third is idle.
+	var calls int
+	for range 3 {
+		calls, err = p.pollLater(m.ctx, gitlab, http.Header{"X-Gitlab-Token": {forgetest.WebhookSecret}})
+		if err != nil {
+			return err
+		}
 	}
-	err = waitUntil(m.ctx, "it polled", func() (bool, error) { return gitlab.Calls() > after, nil })
-	if err != nil {
-		return err
-	}
-	afterPoll := waitForCallsToStop(gitlab)
-	m.results.add("GitLab API calls for one idle poll", fmt.Sprint(afterPoll-after))
+	m.results.add("GitLab API calls for one idle poll", fmt.Sprint(calls))
 	return nil
+}
+
+// reviewTime stands for the minutes that people take to review.
+const reviewTime = 2 * time.Minute
+
+// pollLater puts the clock forward by reviewTime, sends a webhook, and counts the calls that follow.
+func (p runningPortal) pollLater(ctx context.Context, host forgetest.Host, webhook http.Header) (int, error) {
+	before := host.Calls()
+	p.ahead.Add(int64(reviewTime))
+	if err := p.Webhook(demo.Repository, webhook, nil); err != nil {
+		return 0, err
+	}
+	err := waitUntil(ctx, "it polled", func() (bool, error) { return host.Calls() > before, nil })
+	return waitForCallsToStop(host) - before, err
 }
 
 func workflowQueueDraft(name string) workflow.Draft {

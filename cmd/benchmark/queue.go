@@ -298,19 +298,15 @@ func (p giteaPortal) mergeAtOnce(names []string, withCheck bool) (result burst, 
 	return result, err
 }
 
-// skipReview stands for the minutes that people take to review. It puts the clock forward and sends webhooks, until the
-// portal has read each pull request's comments well after its last change.
+// skipReview has the portal poll until it has read each pull request's comments well after its last change.
 func (p giteaPortal) skipReview(requests []string) error {
-	const reviewTime = 2 * time.Minute
 	signature := hmac.New(sha256.New, []byte(forgetest.WebhookSecret)).Sum(nil)
 	header := http.Header{"X-Gitea-Signature": {hex.EncodeToString(signature)}}
 	isRecent := func(step store.Step) bool { return step.Thread.ReadAt.Sub(step.Thread.ChangedAt) < reviewTime }
 	return waitUntil(p.ctx, "the portal had read the pull requests twice", func() (bool, error) {
-		p.ahead.Add(int64(reviewTime))
-		if err := p.Webhook(demo.Repository, header, nil); err != nil {
+		if _, err := p.pollLater(p.ctx, p.host, header); err != nil {
 			return false, err
 		}
-		waitForCallsToStop(p.host)
 		steps, err := p.db.Read(p.ctx).Steps(requests...)
 		return !slices.ContainsFunc(steps, isRecent), err
 	})
