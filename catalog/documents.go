@@ -6,22 +6,29 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"countersign/catalog/internal/cloudnames"
+	"countersign/catalog/internal/tree"
+	"countersign/catalog/strictyaml"
 )
 
 // A hand-written YAML file often defines several things. A resource that is imported from such a file owns only its own
 // documents, and everything else treats those as if they were the whole file.
 
-var (
-	documentStart = regexp.MustCompile(`(?m)^---(?:[ \t\r]|$)`)
-	bareSeparator = regexp.MustCompile(`^---[ \t\r]*\n`)
-)
+var bareSeparator = regexp.MustCompile(`^---[ \t\r]*\n`)
 
 // SplitDocuments splits a YAML file before each "---". Joining the parts gives the file back.
 func SplitDocuments(content string) (documents []string) {
-	start := 0
-	for _, next := range documentStart.FindAllStringIndex(content, -1) {
-		documents = append(documents, content[start:next[0]])
-		start = next[0]
+	start, end := 0, 0
+	for line := range strings.Lines(content) {
+		rest, hasDashes := strings.CutPrefix(line, "---")
+		if hasDashes && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n")) {
+			documents = append(documents, content[start:end])
+			start = end
+		}
+		end += len(line)
 	}
 	return append(documents, content[start:])
 }
@@ -60,12 +67,51 @@ func withSeparator(body string) string {
 
 // DocumentKey returns the key of the claim on the Kubernetes object that a document defines. It is "" unless the
 // document defines exactly one.
-func DocumentKey(document string) string {
-	objects := slices.DeleteFunc(Claims("document.yaml", document), Claim.InCloud)
+func DocumentKey(document string) string { return onlyObjectKey(Claims("document.yaml", document)) }
+
+func onlyObjectKey(claims []Claim) string {
+	objects := slices.DeleteFunc(claims, Claim.InCloud)
+	objects = slices.CompactFunc(objects, func(a, b Claim) bool { return a.Key == b.Key })
 	if len(objects) != 1 {
 		return ""
 	}
 	return objects[0].Key
+}
+
+// ParsedDocument is one of the parts that SplitDocuments returns, parsed once for all that is read from it.
+type ParsedDocument struct {
+	text  string
+	roots []*yaml.Node
+}
+
+// ParseDocument parses a part of a YAML or JSON file. After an error the result has no objects, but may have a key.
+func ParseDocument(text string) (ParsedDocument, error) {
+	roots, err := strictyaml.Read([]byte(text))
+	return ParsedDocument{text: text, roots: roots}, err
+}
+
+// Objects returns what ParseObjects would, for a file with this path.
+func (d ParsedDocument) Objects(path string) (objects []Object) {
+	for _, root := range d.roots {
+		if object, ok := newObject(path, tree.FromYAML(root, tree.Resolved)); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// Key returns what DocumentKey would.
+func (d ParsedDocument) Key() string {
+	if len(d.roots) == 0 || !strings.Contains(d.text, "apiVersion") {
+		return DocumentKey(d.text)
+	}
+	var claims []Claim
+	for _, root := range d.roots {
+		for _, name := range cloudnames.InObject(tree.Plain(tree.FromYAML(root, tree.AsTyped))) {
+			claims = append(claims, claimOf(name))
+		}
+	}
+	return onlyObjectKey(claims)
 }
 
 // DocumentKeys returns the value of RecordFile.Documents for a resource that owns all of this content.

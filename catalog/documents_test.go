@@ -34,3 +34,27 @@ func TestReplacingDocumentsLeavesTheOthersAsTheyAre(t *testing.T) {
 		t.Errorf("it defines a neighbour a second time:\n%s", got)
 	}
 }
+
+func TestAParsedDocumentHasTheKeyOfItsText(t *testing.T) {
+	const thing = "apiVersion: v1\nkind: Thing\nmetadata: {name: 007, namespace: shop}\n"
+	list := func(names ...string) string {
+		text := "apiVersion: v1\nkind: List\nitems:\n"
+		for _, name := range names {
+			text += "- {apiVersion: v1, kind: Thing, metadata: {name: " + name + "}}\n"
+		}
+		return text
+	}
+	for text, want := range map[string]string{
+		thing:           "kubernetes//Thing/shop/007",
+		"---\n" + thing: "kubernetes//Thing/shop/007",
+		"apiVersion: v1\nkind: Thing\nmetadata:\n  name: a\n{{ end }}\n": "kubernetes//Thing//a",
+		list("a", "a"): "kubernetes//Thing//a",
+		list("a", "b"): "",
+		"# nothing\n":  "",
+	} {
+		document, _ := catalog.ParseDocument(text)
+		if document.Key() != want || catalog.DocumentKey(text) != want {
+			t.Errorf("%q has the keys %q and %q, want %q", text, document.Key(), catalog.DocumentKey(text), want)
+		}
+	}
+}

@@ -6,7 +6,6 @@ import (
 
 	"countersign/catalog/internal/hcltree"
 	"countersign/catalog/internal/tree"
-	"countersign/catalog/strictyaml"
 )
 
 // Object is one YAML document that is a mapping, or one top-level block of HCL. The Body of a block has the keys
@@ -39,16 +38,11 @@ func ParseObjects(path, content string) (objects []Object, err error) {
 		}
 		return objects, nil
 	}
-	documents, err := strictyaml.Read([]byte(content))
+	document, err := ParseDocument(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	for _, document := range documents {
-		if object, ok := newObject(path, tree.FromYAML(document, tree.Resolved)); ok {
-			objects = append(objects, object)
-		}
-	}
-	return objects, nil
+	return document.Objects(path), nil
 }
 
 // ObjectsOf parses the objects in some files. It skips the kinds of file that cannot hold any.

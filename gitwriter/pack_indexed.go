@@ -21,8 +21,15 @@ type indexedPack struct {
 	bases *deltaBaseCache
 }
 
-func openPack(cloneDir string, file io.ReadSeekCloser, index idxfile.Index, bases *deltaBaseCache) *indexedPack {
-	return &indexedPack{packReader: newPackReader(cloneDir, file), file: file, index: index, bases: bases}
+type packFile interface {
+	io.ReaderAt
+	io.Closer
+}
+
+func openPack(cloneDir string, file packFile, index idxfile.Index, bases *deltaBaseCache) *indexedPack {
+	// A section reader seeks without a call to the system.
+	reader := newPackReader(cloneDir, io.NewSectionReader(file, 0, math.MaxInt64))
+	return &indexedPack{packReader: reader, file: file, index: index, bases: bases}
 }
 
 // read returns the object at an offset. If it is larger than limit, the error is errObjectTooBig and nothing is

@@ -1,6 +1,7 @@
 package gitwriter
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -21,9 +22,16 @@ type packIndexer struct {
 	meter         *ProgressMeter
 	largestObject int64
 	nonDeltas     []packEntry
-	// A delta names its base by offset or by hash. It stays in one of these maps until it has been resolved.
-	deltasByBaseOffset map[int64][]packEntry
-	deltasByBaseHash   map[plumbing.Hash][]packEntry
+	// A delta names its base by offset or by hash. Nearly every object of a large pack is of the first kind, so those are
+	// in a list that is sorted by base, which takes a quarter of the memory of a map.
+	offsetDeltas     []offsetDelta
+	deltasByBaseHash map[plumbing.Hash][]packEntry
+	unresolved       int
+}
+
+type offsetDelta struct {
+	base, offset int64
+	crc          uint32
 }
 
 type packEntry struct {
@@ -49,23 +57,31 @@ func indexPack(cloneDir string, pack io.ReadSeeker, meter *ProgressMeter) (packS
 		return packSummary{}, err
 	}
 	x := &packIndexer{
-		packReader:         newPackReader(cloneDir, pack),
-		meter:              meter,
-		deltasByBaseOffset: map[int64][]packEntry{},
-		deltasByBaseHash:   map[plumbing.Hash][]packEntry{},
+		packReader:       newPackReader(cloneDir, pack),
+		meter:            meter,
+		deltasByBaseHash: map[plumbing.Hash][]packEntry{},
 	}
 	checksum, err := x.scan()
 	if err != nil {
 		return packSummary{}, err
 	}
+	// Only now is the number of objects known to be true, so that room can be made for them.
+	if err := x.index.OnHeader(uint32(len(x.nonDeltas) + x.unresolved)); err != nil {
+		return packSummary{}, err
+	}
+	slices.SortFunc(x.offsetDeltas, func(a, b offsetDelta) int {
+		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(a.offset, b.offset))
+	})
 	for _, entry := range x.nonDeltas {
+		x.index.Add(entry.hash, uint64(entry.offset), entry.crc)
 		if err := x.resolveFrom(entry); err != nil {
 			return packSummary{}, err
 		}
 	}
-	if len(x.deltasByBaseOffset)+len(x.deltasByBaseHash) > 0 {
+	if x.unresolved > 0 {
 		return packSummary{}, errors.New("the pack has a delta without its base")
 	}
+	x.nonDeltas, x.offsetDeltas = nil, nil // This frees their memory for the index.
 	if err := x.index.OnFooter(checksum); err != nil {
 		return packSummary{}, err
 	}
@@ -76,7 +92,7 @@ func indexPack(cloneDir string, pack io.ReadSeeker, meter *ProgressMeter) (packS
 	return packSummary{index: index, checksum: checksum, largestObject: x.largestObject}, nil
 }
 
-// scan reads the pack from start to end and returns its checksum. It indexes whole objects, and sets deltas aside.
+// scan reads the pack from start to end and returns its checksum. It hashes whole objects, and sets deltas aside.
 func (x *packIndexer) scan() (plumbing.Hash, error) {
 	_, count, err := x.scanner.Header()
 	if err != nil {
@@ -114,28 +130,39 @@ func (x *packIndexer) scanEntry() error {
 	entry := packEntry{offset: header.Offset, crc: crc}
 	switch header.Type {
 	case plumbing.OFSDeltaObject:
-		x.deltasByBaseOffset[header.OffsetReference] = append(x.deltasByBaseOffset[header.OffsetReference], entry)
+		x.offsetDeltas = append(x.offsetDeltas, offsetDelta{base: header.OffsetReference, offset: header.Offset, crc: crc})
+		x.unresolved++
 	case plumbing.REFDeltaObject:
 		x.deltasByBaseHash[header.Reference] = append(x.deltasByBaseHash[header.Reference], entry)
+		x.unresolved++
 	default:
 		entry.hash = hasher.Sum()
 		x.nonDeltas = append(x.nonDeltas, entry)
-		x.add(entry, length)
+		x.count(length)
 	}
 	return nil
 }
 
-func (x *packIndexer) add(entry packEntry, size int64) {
-	x.index.Add(entry.hash, uint64(entry.offset), entry.crc)
+// count notes an object that has been hashed.
+func (x *packIndexer) count(size int64) {
 	x.meter.Add(1)
 	x.largestObject = max(x.largestObject, size)
 }
 
-// takeDeltasOf returns the unresolved deltas of a base, and removes them from the maps.
-func (x *packIndexer) takeDeltasOf(base packEntry) []packEntry {
-	deltas := slices.Concat(x.deltasByBaseOffset[base.offset], x.deltasByBaseHash[base.hash])
-	delete(x.deltasByBaseOffset, base.offset)
+// takeDeltasOf returns the deltas of a base, which then count as resolved. It must be called once for each entry.
+func (x *packIndexer) takeDeltasOf(base packEntry) (deltas []packEntry) {
+	first, _ := slices.BinarySearchFunc(x.offsetDeltas, base.offset, func(d offsetDelta, offset int64) int {
+		return cmp.Compare(d.base, offset)
+	})
+	for _, delta := range x.offsetDeltas[first:] {
+		if delta.base != base.offset {
+			break
+		}
+		deltas = append(deltas, packEntry{offset: delta.offset, crc: delta.crc})
+	}
+	deltas = append(deltas, x.deltasByBaseHash[base.hash]...)
 	delete(x.deltasByBaseHash, base.hash)
+	x.unresolved -= len(deltas)
 	return deltas
 }
 
@@ -170,7 +197,8 @@ func (x *packIndexer) resolve(base *packedObject, deltas []packEntry, maxMemory 
 			resolved.release()
 			return err
 		}
-		x.add(entry, resolved.size)
+		x.index.Add(entry.hash, uint64(entry.offset), entry.crc)
+		x.count(resolved.size)
 		if len(deltas) > 0 {
 			if err := x.resolve(resolved, x.takeDeltasOf(entry), memoryLeft); err != nil {
 				return err

@@ -179,7 +179,9 @@ func contentOf(encoded plumbing.EncodedObject) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	return io.ReadAll(reader)
+	content := make([]byte, encoded.Size())
+	_, err = io.ReadFull(reader, content)
+	return content, err
 }
 
 // compressors use a faster level than go-git's own. Size matters little, because loose objects are soon packed.

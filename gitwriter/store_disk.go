@@ -84,7 +84,18 @@ func (d *diskReader) readPackIndex(name plumbing.Hash) (idxfile.Index, error) {
 	if err := idxfile.NewDecoder(file).Decode(index); err != nil {
 		return nil, err
 	}
-	return index, nil
+	return lookupIndex{index}, nil
+}
+
+// lookupIndex is a pack's index that does not grow as it is used. go-git's own remembers each object that it has found,
+// for reverse look-ups that nothing here makes.
+type lookupIndex struct{ *idxfile.MemoryIndex }
+
+func (x lookupIndex) FindOffset(hash plumbing.Hash) (int64, error) {
+	once := idxfile.MemoryIndex{
+		FanoutMapping: x.FanoutMapping, Names: x.Names, Offset32: x.Offset32, Offset64: x.Offset64,
+	}
+	return once.FindOffset(hash)
 }
 
 func (d *diskReader) readPacked(name plumbing.Hash, offset, limit int64) (plumbing.EncodedObject, error) {

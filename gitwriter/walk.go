@@ -14,18 +14,21 @@ type WalkFunc func(path, content string, err error) error
 
 // Walk visits every file under dir, where "" is the top. A missing folder has no files.
 func (r *Repository) Walk(commit SHA, dir string, visit WalkFunc) error {
-	return r.WalkExcept(commit, dir, "", visit)
+	return r.WalkExcept(commit, dir, func(string, bool) bool { return false }, visit)
 }
 
-// WalkExcept is like Walk, but leaves out the folder named by skipped.
-func (r *Repository) WalkExcept(commit SHA, dir, skipped string, visit WalkFunc) error {
+// SkipFunc reports whether a walk should leave out a file or a folder.
+type SkipFunc func(path string, isDir bool) bool
+
+// WalkExcept is like Walk, but does not read what skip leaves out.
+func (r *Repository) WalkExcept(commit SHA, dir string, skip SkipFunc, visit WalkFunc) error {
 	found, err := r.lookUpCommit(commit)
 	if err != nil {
 		return err
 	}
 	dir = strings.TrimSuffix(dir, "/")
 	if dir == "" || dir == "." {
-		return r.objects.walk("", skipped, found.TreeHash, visit)
+		return r.objects.walk("", skip, found.TreeHash, visit)
 	}
 	entry, exists, err := r.objects.findEntry(found.TreeHash, dir)
 	if err != nil {
@@ -37,21 +40,22 @@ func (r *Repository) WalkExcept(commit SHA, dir, skipped string, visit WalkFunc)
 	if entry.Mode != filemode.Dir {
 		return &PathError{dir, "it is a " + string(kindInTree(entry.Mode)) + ", and must be a folder"}
 	}
-	return r.objects.walk(dir, skipped, entry.Hash, visit)
+	return r.objects.walk(dir, skip, entry.Hash, visit)
 }
 
-func (o *objectStore) walk(dir, skipped string, tree plumbing.Hash, visit WalkFunc) error {
+func (o *objectStore) walk(dir string, skip SkipFunc, tree plumbing.Hash, visit WalkFunc) error {
 	entries, err := o.readTree(tree)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		path := joinPath(dir, entry.Name)
-		if entry.Mode == filemode.Dir {
-			if path == skipped {
-				continue
-			}
-			if err := o.walk(path, skipped, entry.Hash, visit); err != nil {
+		isDir := entry.Mode == filemode.Dir
+		if skip(path, isDir) {
+			continue
+		}
+		if isDir {
+			if err := o.walk(path, skip, entry.Hash, visit); err != nil {
 				return err
 			}
 			continue

@@ -85,6 +85,10 @@ func (s Service) Start(
 		return "", workflow.Refuse(workflow.Forbidden, workflow.ReasonSecOpsRequired,
 			"Only SecOps can start an access review.")
 	}
+	// A review of a repository that is only partly read would leave resources out.
+	if err := s.portal.Ready(ctx); err != nil {
+		return "", err
+	}
 	query, _, err := s.backend.ResourceQuery(a, workflow.ResourceFilter{Filter: f})
 	if err != nil {
 		return "", err

@@ -78,6 +78,10 @@ func (s Service) Start(
 	if err := workflow.RequireAdmin(a); err != nil {
 		return nil, err
 	}
+	// A campaign on a repository that is only partly read would leave resources out.
+	if err := s.portal.Ready(ctx); err != nil {
+		return nil, err
+	}
 	query, err := s.backend.UpgradeQuery(ctx, a, f)
 	if err != nil {
 		return nil, err

@@ -52,34 +52,40 @@ func bindingRows(ctx context.Context, repository string, file catalog.File, unre
 		add(store.Binding{}, access.UnreadableBinding("a file that is too large to read", ""))
 		return rows
 	}
-	documents, parseAs := []string{file.Content}, file.Path
-	isHCL := slices.Contains([]string{".tf", ".tofu", ".hcl"}, path.Ext(file.Path))
-	if !isHCL {
-		// Each document is read by itself, because a resource may own only some of them. JSON is YAML too.
-		documents, parseAs = catalog.SplitDocuments(file.Content), file.Path+".yaml"
+	if slices.Contains([]string{".tf", ".tofu", ".hcl"}, path.Ext(file.Path)) {
+		objects, err := catalog.ParseObjects(file.Path, file.Content)
+		add(store.Binding{}, bindingsOf(ctx, file.Content, objects, err)...)
+		return rows
 	}
-	for _, document := range documents {
-		if !isHCL && !containsAny(document, accessHints) {
+	// Each document is read by itself, because a resource may own only some of them. JSON is YAML too.
+	for _, text := range catalog.SplitDocuments(file.Content) {
+		if !containsAny(text, accessHints) {
 			continue
 		}
-		objects, err := catalog.ParseObjects(parseAs, document)
-		for i := range objects {
-			objects[i].Path = file.Path
+		document, err := catalog.ParseDocument(text)
+		objects := document.Objects(file.Path)
+		if bindings := bindingsOf(ctx, text, objects, err); len(bindings) > 0 {
+			key := ObjectKey(repository, file.Path, document.Key())
+			add(store.Binding{ObjectKey: key, Namespace: namespaceOf(objects)}, bindings...)
 		}
-		bindings := iam.Bindings(ctx, proposal.PolicyObjects(objects))
-		if err != nil && containsAny(document, iamHints) {
-			bindings = append(bindings, access.UnreadableBinding("IAM in a file that cannot be parsed", ""))
-		}
-		var row store.Binding
-		if !isHCL && len(bindings) > 0 {
-			row.ObjectKey = ObjectKey(repository, file.Path, catalog.DocumentKey(document))
-		}
-		if len(objects) > 0 {
-			row.Namespace = storable(manifest.Text(manifest.Mapping(objects[0].Body["metadata"])["namespace"]))
-		}
-		add(row, bindings...)
 	}
 	return rows
+}
+
+// bindingsOf lists the access that a text gives, given the result of parsing it.
+func bindingsOf(ctx context.Context, text string, objects []catalog.Object, parseErr error) []access.Binding {
+	bindings := iam.Bindings(ctx, proposal.PolicyObjects(objects))
+	if parseErr != nil && containsAny(text, iamHints) {
+		bindings = append(bindings, access.UnreadableBinding("IAM in a file that cannot be parsed", ""))
+	}
+	return bindings
+}
+
+func namespaceOf(objects []catalog.Object) string {
+	if len(objects) == 0 {
+		return ""
+	}
+	return storable(manifest.Text(manifest.Mapping(objects[0].Body["metadata"])["namespace"]))
 }
 
 // arnKeyPrefix starts the keys of ARNs. Unlike the others they are not hashed, because they are looked up by prefix.

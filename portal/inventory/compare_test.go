@@ -22,11 +22,15 @@ func (r *repository) wantSameAfterRebuild() {
 		r.rebuilt = r.newInventory(&observer{})
 	}
 	rebuilt := r.rebuilt
-	must(r.t, rebuilt.DB.Write(r.t.Context(), func(tx store.Tx) error {
-		must(r.t, tx.ClearInventory(repositoryName))
-		return tx.SetIndexed(repositoryName, "")
-	}))
+	// Its rows are now like those that an interrupted first read leaves.
+	must(r.t, rebuilt.DB.Write(r.t.Context(), func(tx store.Tx) error { return tx.SetIndexed(repositoryName, "") }))
 	must(r.t, rebuilt.CatchUp(r.t.Context()))
+	r.wantSameIn(rebuilt)
+}
+
+// wantSameIn compares an inventory with the one that has followed.
+func (r *repository) wantSameIn(rebuilt *inventory.Indexer) {
+	r.t.Helper()
 	diff := udiff.Unified("followed", "rebuilt", dump(r.t, r.followed.DB), dump(r.t, rebuilt.DB))
 	if diff != "" {
 		r.t.Fatalf("%s\nThe commits were:\n%s", diff, strings.Join(r.log, "\n"))

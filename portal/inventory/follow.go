@@ -226,7 +226,7 @@ func (f *follower) updateFromRecord(path string) error {
 	f.earlierEdits[path] = storedEdits(old)
 	if file != nil && !file.isReadable() {
 		// The resource stays as its last readable record said, so that it keeps its names and still expires.
-		f.addInvalidRecord(*file, old.Team)
+		f.InvalidRecords = append(f.InvalidRecords, f.index.invalidRecord(*file, old.Team))
 		return f.recheck(id)
 	}
 	if file == nil && old.ID == "" {

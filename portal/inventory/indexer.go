@@ -61,13 +61,14 @@ type Indexer struct {
 
 // These are the stages of a long read.
 var (
-	listingCommits   = gitwriter.Stage{Doing: "listing its history", Unit: "commits"}
-	replayingCommits = gitwriter.Stage{Doing: "looking for edits made by hand", Unit: "commits"}
-	readingRecords   = gitwriter.Stage{Doing: "reading its resources", Unit: "records"}
-	readingFiles     = gitwriter.Stage{Doing: "reading its manifests", Unit: "files"}
-	searchingHistory = gitwriter.Stage{Doing: "searching its history", Unit: "commits"}
-	storingRows      = gitwriter.Stage{Doing: "storing the inventory", Unit: "batches"}
-	followingCommits = gitwriter.Stage{Doing: "catching up", Unit: "commits"}
+	listingCommits     = gitwriter.Stage{Doing: "listing its history", Unit: "commits"}
+	replayingCommits   = gitwriter.Stage{Doing: "looking for edits made by hand", Unit: "commits"}
+	readingRecords     = gitwriter.Stage{Doing: "reading its resources", Unit: "records"}
+	readingFiles       = gitwriter.Stage{Doing: "reading its manifests", Unit: "files"}
+	readingHandWritten = gitwriter.Stage{Doing: "reading its hand-written manifests", Unit: "files"}
+	searchingHistory   = gitwriter.Stage{Doing: "searching its history", Unit: "commits"}
+	storingRows        = gitwriter.Stage{Doing: "storing the inventory", Unit: "batches"}
+	followingCommits   = gitwriter.Stage{Doing: "catching up", Unit: "commits"}
 )
 
 // manyCommits is how many new commits make following them a long read.

@@ -31,12 +31,15 @@ func TestFollowingGivesTheSameInventoryAsRebuilding(t *testing.T) {
 			t.Parallel()
 			h := &history{repository: newRepository(t), Rand: rand.New(rand.NewPCG(uint64(seed), 13))}
 			h.snapshots = []proposal.Files{h.files}
+			rewritten := h.newInventory(&observer{})
+			rewritten.Watched = nil // It would otherwise keep no resource, as they have all changed recently.
 
 			for range actionsPerSeed / actionsPerComparison {
 				for range actionsPerComparison {
 					h.act()
 				}
 				h.wantSameAfterRebuild()
+				h.wantSameAfterRewrite(rewritten)
 			}
 			if h.observer.rebuilds != 1 {
 				t.Errorf("the inventory that should follow was rebuilt %d times", h.observer.rebuilds)

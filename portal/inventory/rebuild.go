@@ -3,37 +3,43 @@ package inventory
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"countersign/catalog"
 	"countersign/gitwriter"
-	"countersign/portal/internal/sliceutil"
+	"countersign/portal/proposal/kustomize"
 	"countersign/portal/store"
 )
 
-// rebuilder reads a whole branch. It writes its rows to a temporary file in batches, so that its memory stays bounded.
+// rebuilder reads a whole branch. This file derives the rows, and rebuild_store.go decides when they are stored.
+//
+// Most resources are plain: their record says all that there is to know, so their rows are complete as soon as it has
+// been parsed. The others have a lifetime, were removed, were changed recently or were changed by hand.
 type rebuilder struct {
+	// rowBuilder collects complete rows, and incomplete collects those of the resources that are not plain.
 	rowBuilder
-	ctx   context.Context
-	spool *spool
-	head  gitwriter.SHA
-	files *commitFiles
-	// editedFiles starts with every file that a record owns, by path. readFiles takes out each one that is as the portal
-	// wrote it, which leaves those that were edited or removed.
-	editedFiles map[string]ownedFile
-	// searches holds the records that searchHistory is still looking for, by path, and histories is what it has found.
+	incomplete rowBuilder
+	// pendingBytes is the size of the files that those two hold rows for.
+	pendingBytes int
+	// Rows wait in these until finish stores them. They are on disk, so that memory stays bounded.
+	completeRows, incompleteRows *spool
+
+	ctx context.Context
+	// previous is the commit that the stored inventory is of, or "" if there is none.
+	previous, head gitwriter.SHA
+	stored         storedInventory
+	files          *commitFiles
+	// hashes holds every file that is not a record, by path.
+	hashes map[string]fileHash
+	// searches holds the records that searchHistory is still looking for, and histories what it has found, both by path.
 	searches  map[string]historySearch
-	histories []recordHistory
+	histories map[string]recordHistory
 	// edits holds the records that were last changed by hand, by path.
 	edits map[string]recordEdits
-	// removed holds the ids of the removed resources that a hand-written manifest may still define.
-	removed []string
-	// sharing holds the ids of the resources that own only some documents of a file.
-	sharing []string
+	// toCheck holds the ids of the resources whose files were edited or are shared, or that were removed and may still be
+	// defined by a hand-written manifest.
+	toCheck map[string]bool
 	// invalid holds all the records that cannot be read.
 	invalid []store.InvalidRecord
 	// oldData holds the resources of the old inventory that had data, each with that data in Reserved.
@@ -42,57 +48,61 @@ type rebuilder struct {
 	recent map[string]*recentChange
 }
 
-type ownedFile struct{ recordPath, hash string }
+type fileHash struct {
+	sha256 string
+	// byPortal is true once a record has been found that gives this hash for the file.
+	byPortal bool
+}
 
-// rebuild replaces the repository's inventory with one built from the whole branch. It reads and parses everything
-// first, so that it holds the write lock only while it stores the rows.
+// rebuild replaces the repository's inventory with one built from the whole branch.
 func (x *Indexer) rebuild(ctx context.Context, previous gitwriter.SHA) error {
-	b, err := x.newRebuilder(ctx, x.Git.Head())
-	if err != nil {
-		return fmt.Errorf("rebuild the inventory: %w", err)
-	}
+	restoreHeap := keepHeapSmall()
+	defer restoreHeap()
+	b := x.newRebuilder(ctx, previous, x.Git.Head())
 	defer b.close()
-	rememberData := func() error { return b.forEachStored(b.rememberData) }
-	err = b.run(rememberData, b.readRecordEdits, b.readRecords, b.readRemovedTombstones, b.readFiles,
-		b.searchHistory, b.findRecentChanges)
+	err := b.run(b.listStoredFiles, b.listStoredResources, b.removeLeftovers, b.readRecordEdits, b.findRecentChanges,
+		b.readFiles, b.readRecords, b.readRemovedTombstones, b.readHandWritten, b.searchHistory, b.rememberData)
 	if err != nil {
 		return fmt.Errorf("rebuild the inventory: %w", err)
 	}
-	return x.DB.WriteBulk(ctx, func(tx store.Tx) error {
-		if err := b.replaceInventory(tx); err != nil {
-			return fmt.Errorf("store the rebuilt inventory: %w", err)
+	slices.SortFunc(b.invalid, func(a, b store.InvalidRecord) int { return strings.Compare(a.Path, b.Path) })
+	err = b.finish(func(tx store.Tx) error {
+		if err := tx.SetInvalidRecords(x.Repository, b.invalid); err != nil {
+			return err
 		}
 		if err := x.Observer.FoundInvalidRecords(ctx, tx, b.invalid); err != nil {
 			return err
 		}
 		return x.Observer.Rebuilt(ctx, tx, previous, b.head)
 	})
+	if err != nil {
+		return fmt.Errorf("store the rebuilt inventory: %w", err)
+	}
+	return nil
 }
 
-func (x *Indexer) newRebuilder(ctx context.Context, head gitwriter.SHA) (*rebuilder, error) {
-	rows, err := newSpool()
-	if err != nil {
-		return nil, err
-	}
-	oldData, err := newSpool()
-	if err != nil {
-		rows.close()
-		return nil, err
-	}
+func (x *Indexer) newRebuilder(ctx context.Context, previous, head gitwriter.SHA) *rebuilder {
 	return &rebuilder{
-		rowBuilder:  rowBuilder{index: x},
-		ctx:         ctx,
-		spool:       rows,
-		oldData:     oldData,
-		head:        head,
-		files:       x.filesAt(head),
-		editedFiles: map[string]ownedFile{},
-		searches:    map[string]historySearch{},
-	}, nil
+		rowBuilder:     rowBuilder{index: x},
+		incomplete:     rowBuilder{index: x},
+		completeRows:   &spool{},
+		incompleteRows: &spool{},
+		oldData:        &spool{},
+		ctx:            ctx,
+		previous:       previous,
+		head:           head,
+		stored:         newStoredInventory(),
+		files:          x.filesAt(head),
+		hashes:         map[string]fileHash{},
+		searches:       map[string]historySearch{},
+		histories:      map[string]recordHistory{},
+		toCheck:        map[string]bool{},
+	}
 }
 
 func (b *rebuilder) close() {
-	b.spool.close()
+	b.completeRows.close()
+	b.incompleteRows.close()
 	b.oldData.close()
 }
 
@@ -102,41 +112,7 @@ func (b *rebuilder) run(stages ...func() error) error {
 			return err
 		}
 	}
-	if err := b.flush(0); err != nil {
-		return err
-	}
-	// This stage includes the wait for the write lock.
-	b.index.meter.Begin(storingRows, b.spool.batches)
 	return nil
-}
-
-func (b *rebuilder) storeSpool(tx store.Tx) error {
-	return b.spool.forEach(func(rows store.InventoryRows) error {
-		defer b.index.meter.Add(1)
-		return tx.AddToInventory(rows)
-	})
-}
-
-// rememberData remembers the data of a resource that is in the old inventory, in case a forced push has taken its
-// record away.
-func (b *rebuilder) rememberData(resource store.Resource) error {
-	record, err := Record(resource)
-	if err != nil {
-		return err
-	}
-	data := survivingData(record)
-	if resource.Removed {
-		// Its row has the record from before the removal. Only the names that it still holds say what was kept.
-		_, data, err = splitByHolder(b.index.DB.Read(b.ctx), resource.ID, data)
-		if err != nil {
-			return err
-		}
-	}
-	if len(data) == 0 {
-		return nil
-	}
-	resource.Reserved = store.Encode(data)
-	return b.oldData.add(store.InventoryRows{Resources: []store.Resource{resource}})
 }
 
 func (b *rebuilder) readRecordEdits() (err error) {
@@ -153,112 +129,29 @@ func (b *rebuilder) lastReadableRecord(path string) (*recordFile, error) {
 	return readRecordFile(b.index.Git.Tree(commit), path)
 }
 
-// applyHandChanges completes the stored rows of every resource that is not as the portal left it.
-func (b *rebuilder) applyHandChanges(tx store.Tx) error {
-	changes := handChanges{index: b.index, tx: tx, files: b.files}
-	for path, edits := range b.edits {
-		last := func() (*recordFile, error) { return b.lastReadableRecord(path) }
-		if err := changes.applyEdits(ResourceID(b.index.Repository, path), edits, last); err != nil {
-			return err
-		}
-	}
-	ids := slices.Concat(b.removed, b.sharing)
-	for _, owned := range b.editedFiles {
-		ids = append(ids, ResourceID(b.index.Repository, owned.recordPath))
-	}
-	for _, id := range sliceutil.SortedSet(ids) {
-		if err := changes.applyTo(id); err != nil {
-			return err
-		}
-	}
-	return b.oldData.forEach(func(rows store.InventoryRows) error { return changes.reserveLost(rows.Resources[0]) })
+// readFiles notes the hash of every file that is not a record, and the access that it gives.
+func (b *rebuilder) readFiles() error {
+	b.index.meter.Begin(readingFiles, 0)
+	isRecordDir := func(path string, isDir bool) bool { return isDir && path == catalog.RecordDir }
+	return b.parseFiles("", isRecordDir, func(file catalog.File, unreadable error) (addRows, error) {
+		hash := catalog.HashContent(file.Content)
+		bindings := bindingRows(b.ctx, b.index.Repository, file, unreadable)
+		return func() error {
+			b.hashes[file.Path] = fileHash{sha256: hash}
+			b.Bindings = append(b.Bindings, bindings...)
+			return nil
+		}, nil
+	})
 }
 
-// batchSize is how many rows or records are handled at a time.
-const batchSize = 200
-
-// flush moves the collected rows to the spool, if there are at least this many resources and manifests.
-func (b *rebuilder) flush(atLeast int) error {
-	if len(b.Resources)+len(b.Manifests)+len(b.Bindings) < atLeast {
-		return b.ctx.Err()
-	}
-	return b.spool.add(b.takeRows())
-}
-
-func (b *rebuilder) takeRows() store.InventoryRows {
-	taken := b.InventoryRows
-	b.InventoryRows = store.InventoryRows{}
-	return taken
-}
-
-// replaceInventory replaces the repository's stored inventory with what the earlier stages have read.
-func (b *rebuilder) replaceInventory(tx store.Tx) error {
-	if err := tx.ClearInventory(b.index.Repository); err != nil {
-		return err
-	}
-	if err := b.storeSpool(tx); err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(b.histories, batchSize) {
-		for _, history := range batch {
-			if err := b.applyHistory(tx.Reader, history); err != nil {
-				return err
-			}
-		}
-		if err := tx.AddToInventory(b.takeRows()); err != nil {
-			return err
-		}
-	}
-	if err := b.applyRecentChanges(tx); err != nil {
-		return err
-	}
-	if err := b.applyHandChanges(tx); err != nil {
-		return err
-	}
-	return tx.SetIndexed(b.index.Repository, string(b.head))
-}
-
-// readRecords parses the records in batches on several cores, because that is most of the work of a rebuild.
 func (b *rebuilder) readRecords() error {
 	b.index.meter.Begin(readingRecords, 0)
-	var (
-		storing sync.Mutex
-		files   []recordFile
-	)
-	parsers, ctx := errgroup.WithContext(b.ctx)
-	parsers.SetLimit(min(runtime.GOMAXPROCS(0), 8))
-	parseBatch := func(files []recordFile) {
-		parsers.Go(func() error {
-			for i := range files {
-				files[i].parse()
-			}
-			storing.Lock()
-			defer storing.Unlock()
-			for _, file := range files {
-				if err := b.addRecordFile(file); err != nil {
-					return err
-				}
-			}
-			b.index.meter.Add(len(files))
-			return b.flush(0)
-		})
-	}
-	err := b.index.Git.Walk(b.head, catalog.RecordDir, func(path, content string, err error) error {
-		if catalog.IsRecordPath(path) {
-			files = append(files, recordFile{path: path, content: content, err: err})
-		}
-		if len(files) == batchSize {
-			parseBatch(files)
-			files = nil
-		}
-		return ctx.Err()
+	isOtherFile := func(path string, isDir bool) bool { return !isDir && !catalog.IsRecordPath(path) }
+	return b.parseFiles(catalog.RecordDir, isOtherFile, func(file catalog.File, unreadable error) (addRows, error) {
+		record := recordFile{path: file.Path, content: file.Content, err: unreadable}
+		record.parse()
+		return func() error { return b.addRecordFile(record) }, nil
 	})
-	parseBatch(files)
-	// If a parser failed, the walk stopped only because of that.
-	if parseErr := parsers.Wait(); parseErr != nil {
-		return parseErr
-	}
-	return err
 }
 
 // addRecordFile adds a record. If it is invalid, the resource stays as its last valid record said, just as it does when
@@ -280,8 +173,7 @@ func (b *rebuilder) addRecordFile(file recordFile) error {
 	if last != nil && !b.edits[file.path].removed {
 		b.addRecord(*last)
 	}
-	invalid := b.addInvalidRecord(file, team)
-	b.invalid = append(b.invalid, invalid)
+	b.invalid = append(b.invalid, b.index.invalidRecord(file, team))
 	return nil
 }
 
@@ -304,48 +196,71 @@ func (b *rebuilder) readRemovedTombstones() error {
 
 func (b *rebuilder) addRecord(file recordFile) {
 	record := file.record
-	resource := b.addRecordRows(record)
-	resource.CommitSHA = string(b.head)
-	resource.Edited = len(b.files.sharedNow.Edited(record)) > 0
-	b.expectObjects(&resource, record, record.Objects, string(b.head))
-	b.Resources = append(b.Resources, resource)
-	b.Timers = append(b.Timers, Timers(resource, record)...)
-	b.expectFiles(resource, record)
-	if record.Deleted {
+	id := ResourceID(b.index.Repository, file.path)
+	hasEditedFiles := b.compareFiles(id, record)
+	hasEditedEntries := len(b.files.sharedNow.Edited(record)) > 0
+	switch {
+	case record.Deleted:
 		b.searches[file.path] = historySearch{tombstone: true}
-	} else if record.Lifetime != nil {
+	case record.Lifetime != nil:
 		b.searches[file.path] = historySearch{term: record.Lifetime.Term}
+	case hasEditedFiles:
+		// The last commit to its record has its files as the portal wrote them.
+		b.searches[file.path] = historySearch{}
 	}
+
+	_, needsHistory := b.searches[file.path]
+	_, hasEditedRecord := b.edits[file.path]
+	isPlain := !needsHistory && !hasEditedRecord && !hasEditedEntries && !b.toCheck[id] && b.recent[file.path] == nil
+	rows := &b.incomplete
+	if isPlain {
+		if b.stored.keepResource(id, record) {
+			return
+		}
+		rows = &b.rowBuilder
+	}
+	resource := rows.addRecordRows(record)
+	resource.CommitSHA = string(b.head)
+	resource.Edited = hasEditedEntries
+	rows.expectObjects(&resource, record, record.Objects, string(b.head))
+	rows.Resources = append(rows.Resources, resource)
+	rows.Timers = append(rows.Timers, Timers(resource, record)...)
 }
 
-// expectFiles notes a resource's files for readFiles to look for.
-func (b *rebuilder) expectFiles(resource store.Resource, record catalog.Record) {
+// compareFiles notes which of a resource's files are as the portal wrote them. It reports whether any that the resource
+// owns alone has been edited or removed.
+func (b *rebuilder) compareFiles(id string, record catalog.Record) (edited bool) {
 	for _, owned := range record.Files {
-		if owned.IsShared() {
-			b.sharing = append(b.sharing, resource.ID)
-		} else {
-			b.editedFiles[owned.Path] = ownedFile{recordPath: resource.Path, hash: owned.SHA256}
+		switch found := b.hashes[owned.Path]; {
+		case owned.IsShared():
+			b.toCheck[id] = true
+		case found.sha256 == owned.SHA256:
+			found.byPortal = true
+			b.hashes[owned.Path] = found
+		default:
+			b.toCheck[id] = true
+			edited = true
 		}
 	}
+	return edited
 }
 
-// readFiles reads every file that is not a record. Any that is not exactly as the portal wrote it is hand-written.
-func (b *rebuilder) readFiles() error {
-	b.index.meter.Begin(readingFiles, 0)
-	tree := b.index.Git.Tree(b.head)
-	return b.index.Git.WalkExcept(b.head, "", catalog.RecordDir, func(path, content string, unreadable error) error {
-		b.index.meter.Add(1)
-		read := catalog.File{Path: path, Content: content}
-		b.Bindings = append(b.Bindings, bindingRows(b.ctx, b.index.Repository, read, unreadable)...)
-		if owned, ok := b.editedFiles[path]; ok && catalog.HashContent(content) == owned.hash {
-			delete(b.editedFiles, path)
-			return b.flush(batchSize)
+// readHandWritten reads the names in every manifest that is not exactly as the portal wrote it.
+func (b *rebuilder) readHandWritten() error {
+	b.index.meter.Begin(readingHandWritten, 0)
+	hashes := b.hashes
+	b.hashes = nil // No later stage needs them.
+	isSkipped := func(path string, isDir bool) bool {
+		if isDir {
+			return path == catalog.RecordDir
 		}
-		file, err := parseManifest(b.ctx, tree, path, content, unreadable)
-		if err != nil {
-			return err
-		}
-		b.addManifest(file)
-		return b.flush(batchSize)
+		return hashes[path].byPortal || !isManifest(path) && !kustomize.IsKustomization(path)
+	}
+	return b.parseFiles("", isSkipped, func(file catalog.File, unreadable error) (addRows, error) {
+		manifest, err := parseManifest(b.ctx, b.files.tree, file.Path, file.Content, unreadable)
+		return func() error {
+			b.addManifest(manifest)
+			return nil
+		}, err
 	})
 }

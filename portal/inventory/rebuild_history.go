@@ -23,7 +23,6 @@ type historySearch struct {
 
 // recordHistory is what the branch's history says about a record.
 type recordHistory struct {
-	path string
 	// replaced is the record that a tombstone replaced. It is "" for other records, which have the fields below.
 	replaced                 store.JSON
 	lastCommit               gitwriter.SHA
@@ -34,12 +33,6 @@ type recordHistory struct {
 // searchHistory walks back through the commits to find what a record does not say itself: when its lifetime began,
 // which commit last changed it, and what a tombstone replaced. It stops as soon as it has found them all.
 func (b *rebuilder) searchHistory() error {
-	// An edited resource needs the last commit to its record, because that has its files as the portal wrote them.
-	for _, owned := range b.editedFiles {
-		if _, wanted := b.searches[owned.recordPath]; !wanted {
-			b.searches[owned.recordPath] = historySearch{}
-		}
-	}
 	b.index.meter.Begin(searchingHistory, 0)
 	for commit, err := range b.index.Git.History(b.head) {
 		if err != nil {
@@ -98,13 +91,12 @@ func (b *rebuilder) noteCommit(path string, commit gitwriter.CommitInfo) {
 		}
 	}
 	delete(b.searches, path)
-	b.histories = append(b.histories, recordHistory{
-		path:          path,
+	b.histories[path] = recordHistory{
 		lastCommit:    search.lastCommit.SHA,
 		changedAt:     search.lastCommit.When,
 		lifetimeStart: search.lifetimeStart,
 		approved:      hasApprovalTrailers(search.lastCommit),
-	})
+	}
 }
 
 // noteCommitToTombstone looks for the last record before a tombstone, because only that record names the resource's
@@ -118,7 +110,7 @@ func (b *rebuilder) noteCommitToTombstone(path string, commit gitwriter.CommitIn
 		return
 	}
 	delete(b.searches, path)
-	b.histories = append(b.histories, recordHistory{path: path, replaced: store.Encode(before)})
+	b.histories[path] = recordHistory{replaced: store.Encode(before)}
 }
 
 // applyReplacedRecord gives a removed resource the record that it had before its tombstone, as following does.
@@ -131,13 +123,17 @@ func (b *rebuilder) applyReplacedRecord(resource store.Resource, replaced store.
 	resource.CloudNames = CloudNames(last)
 	b.expectDeletion(&resource, last, string(b.head))
 	b.Resources = append(b.Resources, resource)
-	b.removed = append(b.removed, resource.ID)
+	b.toCheck[resource.ID] = true
 	return nil
 }
 
-// applyHistory adds what searchHistory found to a stored resource.
-func (b *rebuilder) applyHistory(r store.Reader, history recordHistory) error {
-	resource, err := r.Resource(ResourceID(b.index.Repository, history.path))
+// applyHistory adds what searchHistory found to a stored resource, given the path of its record.
+func (b *rebuilder) applyHistory(r store.Reader, path string) error {
+	history, found := b.histories[path]
+	if !found {
+		return nil
+	}
+	resource, err := r.Resource(ResourceID(b.index.Repository, path))
 	if err != nil {
 		return err
 	}

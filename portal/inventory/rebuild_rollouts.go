@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"errors"
 	"slices"
 
 	"countersign/catalog"
@@ -73,24 +72,23 @@ func (b *rebuilder) noteRecentChange(path string, commit gitwriter.CommitInfo) {
 	b.recent[path] = change
 }
 
-// applyRecentChanges adds what findRecentChanges found to the stored rows.
-func (b *rebuilder) applyRecentChanges(tx store.Tx) error {
-	for path, change := range b.recent {
-		resource, err := tx.Resource(ResourceID(b.index.Repository, path))
-		if errors.Is(err, store.ErrNotFound) || resource.Removed {
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		record, err := Record(resource)
-		if err != nil {
-			return err
-		}
-		resource.Rollout = change.rollout
-		resource.ObjectsToDelete = objectsToDelete(store.Resource{}, change.before, record)
-		b.expectObjects(&resource, record, record.Objects, string(b.head))
-		b.Resources = append(b.Resources, resource)
+// applyRecentChange adds what findRecentChanges found to a stored resource, given the path of its record.
+func (b *rebuilder) applyRecentChange(r store.Reader, path string) error {
+	change := b.recent[path]
+	if change == nil {
+		return nil
 	}
-	return tx.AddToInventory(b.takeRows())
+	resource, err := r.Resource(ResourceID(b.index.Repository, path))
+	if err != nil || resource.Removed {
+		return err
+	}
+	record, err := Record(resource)
+	if err != nil {
+		return err
+	}
+	resource.Rollout = change.rollout
+	resource.ObjectsToDelete = objectsToDelete(store.Resource{}, change.before, record)
+	b.expectObjects(&resource, record, record.Objects, string(b.head))
+	b.Resources = append(b.Resources, resource)
+	return nil
 }

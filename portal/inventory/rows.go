@@ -25,26 +25,31 @@ type rowBuilder struct {
 	index *Indexer
 }
 
+// takeRows returns the collected rows, and starts again with none.
+func (r *rowBuilder) takeRows() store.InventoryRows {
+	taken := r.InventoryRows
+	r.InventoryRows = store.InventoryRows{}
+	return taken
+}
+
 // teamLine finds the team in a record that cannot be parsed.
 var teamLine = regexp.MustCompile(`(?m)^team: *["']?([\w.-]+)`)
 
-// addInvalidRecord notes a record that cannot be read. Team is the team that last owned the resource, or "" if that is
-// not known.
-func (r *rowBuilder) addInvalidRecord(file recordFile, team string) store.InvalidRecord {
+// invalidRecord logs a record that cannot be read, and returns its row. Team is the team that last owned the resource,
+// or "" if that is not known.
+func (x *Indexer) invalidRecord(file recordFile, team string) store.InvalidRecord {
 	if match := teamLine.FindStringSubmatch(file.content); team == "" && match != nil {
 		team = match[1]
 	}
-	repository := r.index.Repository
-	r.index.Log.Error("a record is damaged", "repository", repository, "path", file.path, "error", file.err)
-	invalid := store.InvalidRecord{
+	repository := x.Repository
+	x.Log.Error("a record is damaged", "repository", repository, "path", file.path, "error", file.err)
+	return store.InvalidRecord{
 		ResourceID: ResourceID(repository, file.path),
 		Repository: repository,
 		Path:       storable(file.path),
 		Problem:    storable(file.err.Error()),
 		Team:       team,
 	}
-	r.InvalidRecords = append(r.InvalidRecords, invalid)
-	return invalid
 }
 
 // storable removes what a database's text column cannot hold: NUL bytes and invalid UTF-8.

@@ -55,6 +55,12 @@ type InventoryRows struct {
 	Objects        []Object
 }
 
+// IsEmpty reports whether there are no rows at all.
+func (r InventoryRows) IsEmpty() bool {
+	return len(r.Resources)+len(r.Names)+len(r.Addresses)+len(r.Links)+len(r.Exceptions)+len(r.Timers)+
+		len(r.Manifests)+len(r.Definitions)+len(r.Bindings)+len(r.InvalidRecords)+len(r.Objects) == 0
+}
+
 // Indexed returns the last commit of a repository that the inventory has read, or "".
 func (r Reader) Indexed(repository string) (string, error) {
 	row, err := r.Repository(repository)
@@ -121,27 +127,15 @@ func (tx Tx) RemoveManifests(files []string) error {
 	return deleteIn[Manifest](tx, "file", files)
 }
 
-// ClearInventory deletes everything that the inventory holds about a repository's files.
-func (tx Tx) ClearInventory(repository string) error {
-	const ownedByItsResources = "owner IN (SELECT id FROM resources WHERE repository = ?)"
-	if err := deleteWhere[Link](tx, ownedByItsResources, repository); err != nil {
+// RemoveResources deletes resources, with all their rows.
+func (tx Tx) RemoveResources(ids []string) error {
+	if err := deleteIn[Link](tx, "owner", ids); err != nil {
 		return err
 	}
-	if err := deleteWhere[Address](tx, ownedByItsResources, repository); err != nil {
+	if err := deleteIn[Address](tx, "owner", ids); err != nil {
 		return err
 	}
-	if err := tx.ClearManifests(repository); err != nil {
-		return err
-	}
-	if err := deleteWhere[InvalidRecord](tx, "repository = ?", repository); err != nil {
-		return err
-	}
-	// Delete the resources in batches, because a single statement would keep a copy of every page that it changes. Foreign
-	// keys delete their names, exceptions, timers and objects.
-	ids, err := all[string](tx.db.Model(&Resource{}).Select("id").Where("repository = ?", repository))
-	if err != nil {
-		return err
-	}
+	// Foreign keys delete their names, exceptions, timers and objects.
 	return deleteIn[Resource](tx, "id", ids)
 }
 
@@ -202,15 +196,12 @@ func (r Reader) ManifestNames(file string) ([]string, error) {
 	return all[string](r.db.Model(&Manifest{}).Select("name").Where("file = ?", file))
 }
 
-// ClearManifests deletes what was read from all of a repository's files, other than its records.
-func (tx Tx) ClearManifests(repository string) error {
-	if err := deleteWhere[Definition](tx, "repository = ?", repository); err != nil {
+// SetInvalidRecords replaces the list of a repository's records that cannot be read.
+func (tx Tx) SetInvalidRecords(repository string, records []InvalidRecord) error {
+	if err := deleteWhere[InvalidRecord](tx, "repository = ?", repository); err != nil {
 		return err
 	}
-	if err := deleteWhere[Binding](tx, "repository = ?", repository); err != nil {
-		return err
-	}
-	return deleteWhere[Manifest](tx, "repository = ?", repository)
+	return insertAll(tx, records)
 }
 
 // InvalidRecord returns why a resource's record cannot be read, or the zero value if it can.

@@ -88,11 +88,15 @@ func TestClearingOneRepositoryLeavesTheOthers(t *testing.T) {
 				Links:          []store.Link{{Owner: id, Target: "key"}},
 				Addresses:      []store.Address{{Owner: id, Folded: "key"}},
 				Timers:         []store.Timer{{ResourceID: id, Kind: store.TimerExpired, At: noon}},
-				Manifests:      []store.Manifest{{Repository: repository, Path: id, Name: "key"}},
+				Manifests:      []store.Manifest{{Repository: repository, File: id, Path: id, Name: "key"}},
 				InvalidRecords: []store.InvalidRecord{{ResourceID: id, Repository: repository}},
 			}))
 		}
-		must(t, tx.ClearInventory("search-infra"))
+		files, err := store.FilesWithRows[store.Manifest](tx.Reader, "search-infra")
+		must(t, err)
+		must(t, store.RemoveRowsOfFiles[store.Manifest](tx, files))
+		must(t, tx.RemoveResources([]string{"d"}))
+		must(t, tx.SetInvalidRecords("search-infra", nil))
 
 		key := []string{"key"}
 		resources, err := tx.Resources(store.ResourceQuery{Everything: true}, 10)

@@ -236,7 +236,7 @@ func TestASearchFollowsChangesToNames(t *testing.T) {
 	want("ticket", "", "")
 	want("ops-1", "", "req-000000")
 
-	write(t, db, func(tx store.Tx) { must(t, tx.ClearInventory("infra")) })
+	write(t, db, func(tx store.Tx) { must(t, tx.RemoveResources([]string{"res-000000"})) })
 	want("voice", "", "req-000000")
 	write(t, db, func(tx store.Tx) { must(t, tx.SaveResources(newSearchRow(1).resource(), row.resource())) })
 	want("voice", "res-000000", "req-000000")

@@ -30,7 +30,7 @@ var bugs = []bug{
 	{5, "jobs that were running at a crash are not started again",
 		"portal/store/sqlite.go", `SET state = 'available' WHERE state = 'running'`, `SET state = 'available' WHERE false`},
 	{6, "a rebuilt inventory forgets that a file was edited by hand",
-		"portal/inventory/rebuild.go", `ok && catalog.HashContent(content) == owned.hash`, `ok && owned.hash != ""`},
+		"portal/inventory/rebuild.go", `found.sha256 == owned.SHA256`, `found.sha256 != ""`},
 	{7, "a delete destroys data although nobody chose that",
 		"portal/proposal/data_protection.go", `Destroy: b.proposal.LiftsProtection(),`, `Destroy: b.Action == Delete,`},
 	{8, "a new kustomization file leaves out the manifests that its folder already holds",
@@ -42,6 +42,6 @@ var bugs = []bug{
 	{10, "each expiry waits for SecOps",
 		"portal/workflow/auto_request.go", `from.autoApprovalRule = rule`, `from.autoApprovalRule = ""`},
 	{10, "an inventory that was rebuilt after a forced push sets no timers",
-		"portal/inventory/rebuild.go", `return tx.SetIndexed(`,
-		`_, _ = tx.SQL().Exec("DELETE FROM alarms"); return tx.SetIndexed(`},
+		"portal/inventory/rebuild_store.go", `return last(tx)`,
+		`_, _ = tx.SQL().Exec("DELETE FROM alarms"); return last(tx)`},
 }

@@ -1,0 +1,215 @@
+package inventory
+
+import (
+	"maps"
+	"slices"
+
+	"countersign/catalog"
+	"countersign/portal/internal/sliceutil"
+	"countersign/portal/store"
+)
+
+// storedInventory lists what the database held about the repository when a rebuild began. The rebuild takes out
+// whatever turns out to be right as it is, and replaces the rest.
+type storedInventory struct {
+	// resources holds the hash of each resource's record, by id. It is "" if the resource's rows cannot be kept.
+	resources map[string]string
+	tables    []storedTable
+}
+
+// storedTable lists the files that have rows in one table.
+type storedTable interface {
+	list(r store.Reader, repository string) error
+	// keepSame takes each file whose new rows equal its stored ones out of both the list and the new rows.
+	keepSame(r store.Reader, rows *store.InventoryRows) error
+	// removeRest deletes the rows of the files that are still listed.
+	removeRest(write writeFunc) error
+}
+
+func newStoredInventory() storedInventory {
+	return storedInventory{resources: map[string]string{}, tables: []storedTable{
+		newStoredFiles(func(rows *store.InventoryRows) *[]store.Manifest { return &rows.Manifests }),
+		newStoredFiles(func(rows *store.InventoryRows) *[]store.Definition { return &rows.Definitions }),
+		newStoredFiles(func(rows *store.InventoryRows) *[]store.Binding { return &rows.Bindings }),
+	}}
+}
+
+func (b *rebuilder) listStoredFiles() error {
+	for _, table := range b.stored.tables {
+		if err := table.list(b.index.DB.Read(b.ctx), b.index.Repository); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// listStoredResources allows a resource's rows to be kept if nobody had changed it by hand, and if the commits that
+// they name are still on the branch.
+func (b *rebuilder) listStoredResources() error {
+	onBranch := map[string]bool{}
+	if !b.isFirstRead() {
+		for commit, err := range b.index.Git.History(b.head) {
+			if err != nil {
+				return err
+			}
+			onBranch[string(commit.SHA)] = true
+		}
+	}
+	return b.forEachStored(func(r store.Resource) error {
+		b.stored.resources[r.ID] = ""
+		isUntouched := !r.Removed && !r.Edited && r.RecordEditedIn == "" && r.Reserved == "" && r.Location == ""
+		if isUntouched && onBranch[r.CommitSHA] && (r.Rollout.Commit == "" || onBranch[r.Rollout.Commit]) {
+			b.stored.resources[r.ID] = catalog.HashContent(string(r.Record))
+		}
+		return nil
+	})
+}
+
+// forEachStored visits the repository's resources in the stored inventory, including removed ones.
+func (b *rebuilder) forEachStored(visit func(store.Resource) error) error {
+	query := store.ResourceQuery{Everything: true, EvenRemoved: true}
+	for {
+		page, err := b.index.DB.Read(b.ctx).Resources(query, batchSize)
+		if err != nil {
+			return err
+		}
+		if len(page) == 0 {
+			return nil
+		}
+		for _, resource := range page {
+			query.AfterName, query.AfterID = resource.Name, resource.ID
+			if resource.Repository != b.index.Repository {
+				continue
+			}
+			if err := visit(resource); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// keepResource keeps the stored rows of a plain resource if they come from the same record, and reports whether it did.
+func (s storedInventory) keepResource(id string, record catalog.Record) bool {
+	hash := s.resources[id]
+	if hash == "" || hash != catalog.HashContent(string(store.Encode(record))) {
+		return false
+	}
+	delete(s.resources, id)
+	return true
+}
+
+// keepFiles keeps the stored rows of each file that has the same ones among the new rows, and takes those out.
+func (s storedInventory) keepFiles(r store.Reader, rows *store.InventoryRows) error {
+	for _, table := range s.tables {
+		if err := table.keepSame(r, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeRest deletes all the rows that were not kept.
+func (s storedInventory) removeRest(write writeFunc) error {
+	for _, table := range s.tables {
+		if err := table.removeRest(write); err != nil {
+			return err
+		}
+	}
+	defer clear(s.resources)
+	return writeBatches(write, slices.Sorted(maps.Keys(s.resources)), store.Tx.RemoveResources)
+}
+
+// rememberData remembers the data of the stored resources that were not kept, in case a forced push has taken their
+// records away.
+func (b *rebuilder) rememberData() error {
+	r := b.index.DB.Read(b.ctx)
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(b.stored.resources)), batchSize) {
+		resources, err := r.ResourcesByID(ids)
+		if err != nil {
+			return err
+		}
+		var withData []store.Resource
+		for _, resource := range resources {
+			data, err := dataOf(r, resource)
+			if err != nil {
+				return err
+			}
+			if len(data) > 0 {
+				resource.Reserved = store.Encode(data)
+				withData = append(withData, resource)
+			}
+		}
+		if err := b.oldData.add(store.InventoryRows{Resources: withData}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dataOf lists the data of a stored resource that would outlive its record.
+func dataOf(r store.Reader, resource store.Resource) ([]catalog.Identity, error) {
+	record, err := Record(resource)
+	if err != nil {
+		return nil, err
+	}
+	data := survivingData(record)
+	if resource.Removed {
+		// Its row has the record from before the removal. Only the names that it still holds say what was kept.
+		_, data, err = splitByHolder(r, resource.ID, data)
+	}
+	return data, err
+}
+
+// storedFiles is the storedTable of the rows of type T.
+type storedFiles[T store.FileRow] struct {
+	// keys holds the keys of the files' paths.
+	keys map[string]bool
+	// rowsIn finds the rows of this table.
+	rowsIn func(*store.InventoryRows) *[]T
+}
+
+func newStoredFiles[T store.FileRow](rowsIn func(*store.InventoryRows) *[]T) storedFiles[T] {
+	return storedFiles[T]{keys: map[string]bool{}, rowsIn: rowsIn}
+}
+
+func (s storedFiles[T]) list(r store.Reader, repository string) error {
+	keys, err := store.FilesWithRows[T](r, repository)
+	for _, key := range keys {
+		s.keys[key] = true
+	}
+	return err
+}
+
+func (s storedFiles[T]) keepSame(r store.Reader, all *store.InventoryRows) error {
+	rows := s.rowsIn(all)
+	files := sliceutil.SortedSet(sliceutil.Map(*rows, T.PathKey))
+	stored, err := store.RowsOfFiles[T](r, files)
+	if err != nil {
+		return err
+	}
+	surplus := map[T]int{}
+	for _, row := range *rows {
+		surplus[row]++
+	}
+	for _, row := range stored {
+		surplus[row]--
+	}
+	differs := map[string]bool{}
+	for row, count := range surplus {
+		if count != 0 {
+			differs[row.PathKey()] = true
+		}
+	}
+	for _, file := range files {
+		if !differs[file] {
+			delete(s.keys, file)
+		}
+	}
+	*rows = slices.DeleteFunc(*rows, func(row T) bool { return !differs[row.PathKey()] })
+	return nil
+}
+
+func (s storedFiles[T]) removeRest(write writeFunc) error {
+	defer clear(s.keys)
+	return writeBatches(write, slices.Sorted(maps.Keys(s.keys)), store.RemoveRowsOfFiles[T])
+}
