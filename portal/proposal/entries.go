@@ -57,7 +57,8 @@ func (b *builder) addSharedEdits(
 		// Do not add the Namespace if another of the company's repositories already defines it.
 		manifest := kustomize.NamespaceManifest(name)
 		elsewhere, err := b.Inventory.Manifests(catalog.Claims(manifest.Path, manifest.Content))
-		if err == nil && len(elsewhere) > 0 {
+		isApplied := func(m Manifest) bool { return repo.InEnvironment == nil || repo.InEnvironment(m.Path) }
+		if err == nil && slices.ContainsFunc(elsewhere, isApplied) {
 			plan, err = repo.Plan(change, "")
 		}
 		if err != nil {

@@ -3,6 +3,7 @@ package workflow
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"countersign/catalog"
@@ -45,10 +46,23 @@ func (p *Portal) applier(repo *repository, state kustomize.Repository, undoing b
 
 // inCluster tells whether a file may be applied to the cluster of a place.
 func (p *Portal) inCluster(repo *repository, place company.Place) func(file string) bool {
+	others := otherUsualEnvironments(place.Environment)
 	return func(file string) bool {
 		manifest := store.Manifest{Repository: repo.Name, Path: file}
-		return p.mayBeBeside(manifest, catalog.NameScope{Cluster: true}, place.Record())
+		return p.mayBeBeside(manifest, catalog.NameScope{Cluster: true}, place.Record()) &&
+			!inventory.FoldersRuleOut(file, place.Environment, others)
 	}
+}
+
+// otherUsualEnvironments names environments that are surely not this one, even if they are not configured. A company
+// often starts with only dev, in a repository that also has prod. It knows none for an unusual name, such as "live".
+func otherUsualEnvironments(environment string) []string {
+	usual := [][]string{{"dev", "development"}, {"staging", "stage"}, {"prod", "production"}}
+	i := slices.IndexFunc(usual, func(spellings []string) bool { return slices.Contains(spellings, environment) })
+	if i < 0 {
+		return nil
+	}
+	return slices.Concat(slices.Delete(usual, i, i+1)...)
 }
 
 // mayBeBeside is false only if a manifest is for another environment than a resource, or for a cluster, account or

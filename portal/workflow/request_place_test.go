@@ -197,6 +197,23 @@ func TestPlacesStatusComesFromTheResourcesOwnCluster(t *testing.T) {
 	}
 }
 
+func TestANamespaceOfAnEnvironmentThatIsNotConfiguredDoesNotCount(t *testing.T) {
+	t.Parallel()
+	w := New(t, func(w *World) {
+		w.ChangeCompany(func(c *company.Definition) { c.Environments = c.Environments[:1] })
+	})
+	w.Push(map[string]string{
+		"clusters/prod/namespaces.yaml":        "{apiVersion: v1, kind: Namespace, metadata: {name: payments}}",
+		"clusters/development/namespaces.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: search}}",
+	})
+	w.Land(Dev1, Queue("orders"))
+	Contains(t, w.File("dev/payments/namespace-payments.yaml"), "kind: Namespace\n")
+	w.Land(Dev2, placed(Queue("index"), "search", "dev", ""))
+	if listed := w.File("dev/search/kustomization.yaml"); strings.Contains(listed, "namespace-search.yaml") {
+		t.Errorf("a Namespace that dev already has was added again:\n%s", listed)
+	}
+}
+
 func TestANewNamespaceTellsACKOfTheTeamsOwnAccount(t *testing.T) {
 	t.Parallel()
 	w := New(t, OwnAccounts)
