@@ -42,8 +42,9 @@ func escapeAndReveal(text string) string {
 }
 
 // message draws one of Countersign's own messages, with each request id in it as a link to that request.
+// A message can quote a user's text, so it too spells out invisible characters.
 func message(text string) templ.Component {
-	return templ.Raw(display.RequestID.ReplaceAllStringFunc(templ.EscapeString(text), func(id string) string {
+	return templ.Raw(display.RequestID.ReplaceAllStringFunc(escapeAndReveal(text), func(id string) string {
 		return fmt.Sprintf(`<a href="%s">%s</a>`, urls.Request(id), id)
 	}))
 }

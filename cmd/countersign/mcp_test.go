@@ -112,7 +112,7 @@ deny contains {"rule": "no-secrets", "field": "description", "message": "Say wha
 		{"template": "service", "inputs": {"name": "shop", "queue": true}},
 		{"template": "aws-sqs-queue", "inputs": {"name": "mail", "description": "Secret."}},
 		{"template": "aws-sqs-queue", "inputs": {"name": "jobs"}}]}`
-	Contains(t, e.refusal("preview_request", afterBundle), "- description: Create SQS queue mail: Say what it is for.")
+	Contains(t, e.refusal("preview_request", afterBundle), "- items[1].description: Item 2 (mail): Say what it is for.")
 
 	var preview api.Preview
 	var request api.Request

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"countersign/portal/internal/sliceutil"
 	"countersign/portal/internal/textutil"
@@ -132,7 +133,9 @@ func newReview(
 	if err := workflow.CheckRequiredText("title", title); err != nil {
 		return store.AccessReview{}, err
 	}
-	title = strings.Join(strings.Fields(title), " ")
+	// The title heads other people's pages, so it keeps nothing that could reorder their text.
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) }
+	title = strings.Join(strings.FieldsFunc(title, isGap), " ")
 	if len(title) > maxTitleLength {
 		return store.AccessReview{}, workflow.InvalidField("title", "The title is over the limit of 200 bytes. Shorten it.")
 	}

@@ -48,6 +48,7 @@ type EvidenceItem struct {
 	Name       string              `json:"name"`
 	Location   string              `json:"location,omitempty"`
 	Title      string              `json:"title"`
+	Note       string              `json:"note,omitempty" doc:"The access that a person gets, and any new lifetime."`
 	Exceptions []catalog.Exception `json:"exceptions,omitempty" doc:"All that the resource has after the change."`
 }
 

@@ -10,6 +10,7 @@ import (
 
 // Item is one action on one resource. A request holds one or more.
 type Item struct {
+	Number     int             `json:"number" doc:"What messages call it, from 1. In a preview, a bundle's parts share one."`
 	Action     workflow.Action `json:"action"`
 	Resource   string          `json:"resource" doc:"The id that the resource has, or will have."`
 	Template   string          `json:"template"`
@@ -27,7 +28,7 @@ type Item struct {
 
 // TransformSchema keeps the members of Effects from being required, since a request's only item lacks them.
 func (Item) TransformSchema(_ huma.Registry, schema *huma.Schema) *huma.Schema {
-	schema.Required = []string{"action", "resource", "template", "name", "title", "repository", "landed"}
+	schema.Required = []string{"number", "action", "resource", "template", "name", "title", "repository", "landed"}
 	return schema
 }
 
@@ -45,6 +46,7 @@ func itemsOf(items []workflow.Item) []Item {
 
 func outlineOf(item workflow.Item) Item {
 	return Item{
+		Number:     item.Number,
 		Action:     item.Action,
 		Resource:   item.Resource,
 		Template:   item.Template,

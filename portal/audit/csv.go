@@ -99,13 +99,17 @@ var (
 	// looksLikeValue matches text that Excel would turn into a number, a date or a boolean.
 	looksLikeValue = regexp.MustCompile(`(?i)^(\t|\n|\s*(\.?\d[-+\d\s.,:/%e]*|true|false|(\d+[- ])?(` + months +
 		`)[- ]?\d+|\d+[- ](` + months + `))$)`)
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// directionControls would make a spreadsheet show the text around them in another order.
+	directionControls = regexp.MustCompile(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
+	lineEnds          = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Cell escapes text for a spreadsheet, so that it stays text. It adds an apostrophe wherever the text would otherwise
-// be taken as a formula or a value.
+// be taken as a formula or a value, and spells out the characters that would reorder it.
 func Cell(text string) string {
-	text = lineEnds.Replace(text)
+	text = directionControls.ReplaceAllStringFunc(lineEnds.Replace(text), func(control string) string {
+		return fmt.Sprintf("%U", []rune(control))
+	})
 	if strings.ContainsAny(text, "-=+@－＝＋＠") {
 		text = looksLikeFormula.ReplaceAllString(text, "$1'$2")
 	}

@@ -223,6 +223,7 @@ func TestTheCSVHoldsTextAsText(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": "'=1+1", "+1": "'+1", "-2+3": "'-2+3", "@SUM(A1)": "'@SUM(A1)", "  =1": "'  =1", "＝1": "'＝1",
 		"\u200b=1": "'\u200b=1",
+		"a\u202eb": "a[U+202E]b",
 		"\t=1":     "'\t'=1", "\r=1": "'\n'=1", "a;=1": "a;'=1", `a;"=1`: `a;'"=1`, "a\n\n=1": "a\n\n'=1",
 		"007": "'007", "1e5": "'1e5", "1/2": "'1/2", "mar-1": "'mar-1", "TRUE": "'TRUE",
 		"orders-2": "orders-2", "a = b; c": "a = b; c", "2 queues": "2 queues", "marketing-1": "marketing-1", "": "",

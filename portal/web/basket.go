@@ -192,7 +192,7 @@ func itemsOfBasket(b basket.Basket, preview *workflow.Preview) []workflow.Item {
 	for i, item := range b.Items {
 		d := item.Draft
 		name := cmp.Or(form.Text(d.Inputs["name"]), d.Resource, "Item "+strconv.Itoa(i+1))
-		items = append(items, workflow.Item{Action: d.Action, Template: d.Template, Name: name, Title: name})
+		items = append(items, workflow.Item{Number: i + 1, Action: d.Action, Template: d.Template, Name: name, Title: name})
 	}
 	return items
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -151,5 +152,32 @@ func TestAnotherTeamCannotActOnARequest(t *testing.T) {
 		url.Values{"op": {"submit"}, "revision": {"1"}, "in.name": {"other"}, "reason": {"Mine."}}).Is(http.StatusNotFound)
 	if now := site.Request(r.ID); now.State != workflow.Open || len(now.Timeline) != len(r.Timeline) {
 		t.Errorf("it is %s after %+v", now.State, now.Timeline)
+	}
+}
+
+func TestTypedTextCannotReverseWhatApproversRead(t *testing.T) {
+	t.Parallel()
+	const reversing = "see \u202eevil"
+	site := webtest.New(t)
+	draft := portaltest.Role("reader", "s3:GetObject", "arn:aws:s3:::a\u202eb/*")
+	draft.Reason, draft.Inputs["description"] = reversing, reversing
+	r := site.Submit(portaltest.Dev1, draft)
+	reviewer := site.As(t, "secops2")
+	reviewer.Get(urls.Request(r.ID)).Press("add-comment", url.Values{"comment": {reversing}}).Follow().
+		Says("activity", "see U+202Eevil")
+	reviewer.Get(urls.Request(r.ID)).Press("approve", url.Values{"comment": {reversing}}).Follow()
+	r = site.Await(r.ID, workflow.Merged)
+	tomorrow := time.Now().UTC().AddDate(0, 0, 1).Format(time.DateOnly)
+	review := reviewer.Post("/access-reviews", url.Values{"title": {reversing}, "deadline": {tomorrow}}).Location()
+	for _, path := range []string{
+		review, urls.Request(r.ID), urls.Request(r.ID) + "/activity", urls.Resource(r.Resource),
+		"/audit", "/audit/export?format=csv",
+		"/audit/report?from=2000-01-01&to=2999-01-01", "/audit/report/export?from=2000-01-01&to=2999-01-01",
+	} {
+		for n := range reviewer.Get(path).Is(http.StatusOK).Root.Descendants() {
+			if strings.Contains(n.Data, "\u202e") {
+				t.Errorf("%s shows %q", path, n.Data)
+			}
+		}
 	}
 }

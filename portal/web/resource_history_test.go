@@ -24,6 +24,8 @@ func TestAResourcesHistorySaysWhatChangedAndWhy(t *testing.T) {
 	}
 	land(workflow.Draft{Inputs: catalog.Answers{"size": 12}}, "Load has <grown>.", "Edit", "12", "9")
 	land(workflow.Draft{From: created.ID}, "That was too much.", "Restore earlier settings")
+	land(workflow.Draft{Service: "shop"}, "The shop uses it.", "Add it to the service shop")
+	land(workflow.Draft{Service: "none"}, "The shop has closed.", "Take it out of the service shop")
 	land(workflow.Draft{Terms: workflow.Terms{TTL: "1d"}}, "Only for the test.", "Set a lifetime of 1d")
 	land(workflow.Draft{Terms: workflow.Terms{TTL: "7d"}}, "The test runs late.", "Extend with a new lifetime of 7d")
 	site.UseSettings(2)

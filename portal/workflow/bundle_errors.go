@@ -36,15 +36,24 @@ func (s itemSource) onBundleForm(problem catalog.FieldError) catalog.FieldError 
 	}
 }
 
-// shownDecision returns the decision as the requester should see it. A finding about a part is on the bundle's field,
-// offers no exception, and is listed once however many parts have it. The request stores the decision as it was.
+// shownDecision returns the decision as the requester should see it. The request stores the decision as it was.
 func (a *assessment) shownDecision() policy.Decision {
 	decision := a.decision
-	decision.Deny = a.onBundleForms(decision.Deny)
+	decision.Deny = slices.DeleteFunc(a.onBundleForms(decision.Deny), a.repeatsProblem)
 	decision.Warn = a.onBundleForms(decision.Warn)
+	decision.Waived = a.onBundleForms(decision.Waived)
 	return decision
 }
 
+// repeatsProblem reports whether a denial is of a reason or a request field that is missing or invalid. Policy got no
+// value for that, so it can only say the same again.
+func (a *assessment) repeatsProblem(denial policy.Finding) bool {
+	return denial.IsAboutRequest() &&
+		slices.ContainsFunc(a.problems, func(p problem) bool { return p.Field == denial.Field })
+}
+
+// onBundleForms numbers the findings' items as the draft does. A finding about a part is on the bundle's field, offers
+// no exception, and is listed once however many parts have it.
 func (r resolvedItems) onBundleForms(findings []policy.Finding) []policy.Finding {
 	type inBundle struct {
 		position             int
@@ -54,12 +63,20 @@ func (r resolvedItems) onBundleForms(findings []policy.Finding) []policy.Finding
 	shown := []policy.Finding{}
 	for _, f := range findings {
 		source := r.sources[max(f.Item-1, 0)]
+		if r.draftHasOneItem() {
+			f.Item = 0
+		} else if f.Item > 0 {
+			f.Item = source.position + 1
+		}
 		if source.part == nil {
 			shown = append(shown, f)
 			continue
 		}
 		if source.isAboutPart(f.Field) {
 			f.Field = source.part.FormField(f.Field)
+		}
+		if f.Field == "" {
+			f.Message = source.part.Template.Title + ": " + f.Message
 		}
 		f.Waivable = false
 		if key := (inBundle{source.position, f.Rule, f.Field, f.Message}); !seen[key] {

@@ -12,6 +12,7 @@ import (
 	"countersign/gitwriter"
 	"countersign/policy"
 	"countersign/portal/company"
+	"countersign/portal/proposal"
 	"countersign/portal/store"
 )
 
@@ -76,6 +77,8 @@ type EvidenceItem struct {
 	Resource, Template, Name, Location string
 	// Title reads like "Create SQS queue orders".
 	Title string
+	// Note says who gets which access, if the resource grants to a person, and how long a new lifetime is.
+	Note string
 	// Exceptions are all that the resource has after the change, including those that were granted earlier.
 	Exceptions []catalog.Exception
 }
@@ -210,7 +213,8 @@ func (r evidenceReport) rowOf(event store.Event, history *requestHistory) (Evide
 		subject := item.Subject()
 		row.Items = append(row.Items, EvidenceItem{
 			Action: item.Action, Resource: item.resourceID, Template: subject.Template, Name: subject.Name,
-			Location: subject.Location, Title: r.portal.itemTitle(item.Proposal), Exceptions: item.After().Exceptions,
+			Location: subject.Location, Title: r.portal.itemTitle(item.Proposal), Note: evidenceNote(item.Proposal),
+			Exceptions: item.After().Exceptions,
 		})
 	}
 	if EventKind(event.Kind) == EventBypassed {
@@ -228,4 +232,14 @@ func (r evidenceReport) rowOf(event store.Event, history *requestHistory) (Evide
 		row.Basis = BasisAutomatic
 	}
 	return row, err
+}
+
+func evidenceNote(proposed *proposal.Proposal) string {
+	switch {
+	case proposed.Grantee().ID != "":
+		return proposed.Summary // Only the template knows which setting is the role. The lifetime is in there too.
+	case proposed.StartsLifetime():
+		return "It expires " + proposed.After().Lifetime.TTL + " after the merge."
+	}
+	return ""
 }

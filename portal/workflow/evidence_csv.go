@@ -155,12 +155,16 @@ func (e Evidence) ExceptionLines() (lines []string) {
 	return lines
 }
 
-// Text is the item's title, with its location if it has one.
+// Text is the item's title, with its location and its note if it has them.
 func (item EvidenceItem) Text() string {
-	if item.Location == "" {
-		return item.Title
+	text := item.Title
+	if item.Location != "" {
+		text += " in " + item.Location
 	}
-	return item.Title + " in " + item.Location
+	if item.Note != "" {
+		text += ". " + item.Note
+	}
+	return text
 }
 
 // Where says where a review was given, as in "on the merge request as alice".

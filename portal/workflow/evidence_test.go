@@ -82,6 +82,16 @@ func monitorWithException() workflow.Draft {
 	})
 }
 
+func TestTheEvidenceReportSaysWhoGotWhichAccessAndForHowLong(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	w.Land(Dev1, With(NamespaceAccess("debug", "edit"), workflow.Terms{TTL: "1h"}))
+	w.Land(Dev1, With(Queue("orders"), workflow.Terms{TTL: "7d"}))
+	rows := evidenceSheet(t, w)
+	Contains(t, rows[0]["what"], "access debug. Gives dev1@example.com the role edit", "ends 1h after the merge")
+	Contains(t, rows[1]["what"], "Create SQS queue orders. It expires 7d after the merge.")
+}
+
 func TestTheEvidenceReportHasEveryKindOfMerge(t *testing.T) {
 	t.Parallel()
 	w := New(t)

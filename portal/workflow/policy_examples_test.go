@@ -18,7 +18,7 @@ func TestTheExampleRulesAskForATicketAndALeadAndHoldAnApprovedRequestInAFreeze(t
 	day := func(days int) string { return time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly) }
 	w := New(t, func(w *World) {
 		w.ChangeCompany(func(d *company.Definition) {
-			d.RequestFields = company.RequestFields{{Name: "ticket", Title: "Ticket"}}
+			d.RequestFields = company.RequestFields{{Name: "ticket", Title: "Ticket", RequiredIn: []string{"staging"}}}
 			d.Members = nil
 			for i := range d.Teams {
 				d.Teams[i].HasLeads = true
@@ -26,12 +26,16 @@ func TestTheExampleRulesAskForATicketAndALeadAndHoldAnApprovedRequestInAFreeze(t
 		})
 		w.SetPolicySource(policy.Source{
 			Folder: os.DirFS("../../examples/policy"),
-			Settings: fmt.Sprintf("{production_environments: [dev], freezes: [{name: Launch, from: %s, until: %s}]}",
+			Settings: fmt.Sprintf("{production_environments: [dev, staging], freezes: [{name: Launch, from: %s, until: %s}]}",
 				day(2), day(3)),
 		})
 	})
 	draft := Queue("orders")
 	Refused(t, w.Try(Dev1, draft), workflow.Denied, "needs a ticket")
+	// Where the configuration requires the ticket too, the requester is told once.
+	required := Queue("orders")
+	required.Environment = "staging"
+	wantErrors(t, errorsOf(t, w, required), "fields.ticket: Ticket is required in staging")
 	draft.Fields = map[string]string{"ticket": "OPS-1"}
 	r := w.Submit(Dev1, draft)
 	if _, err := w.Portal.Review(t.Context(), SecOps2, r.ID, workflow.Approve, r.Digest, ""); err == nil {

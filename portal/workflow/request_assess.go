@@ -246,7 +246,7 @@ func (a *assessment) refusal() error {
 		refusal.Policy = &decision
 	}
 	for _, denial := range decision.Deny {
-		index := max(denial.Item-1, 0)
+		index := slices.IndexFunc(a.sources, func(s itemSource) bool { return s.position == max(denial.Item-1, 0) })
 		field := catalog.FieldError{Field: denial.Field, Message: strings.TrimSpace(denial.Message + " " + denial.Fix)}
 		refusal.Fields = append(refusal.Fields, a.locateInDraft(index, a.items[index].name(), field))
 	}

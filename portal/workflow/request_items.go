@@ -28,6 +28,8 @@ func CheckItemCount(field string, count int) error {
 
 // Item is one action on one resource. A request holds one or more.
 type Item struct {
+	// Number is what messages and findings call it, from 1. In a preview, the parts of a bundle share their number.
+	Number int
 	Action Action
 	// Resource is the id that the resource has, or will have.
 	Resource string

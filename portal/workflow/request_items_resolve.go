@@ -140,7 +140,7 @@ func (r resolvedItems) locateInDraft(index int, name string, problem catalog.Fie
 	}
 	source := r.sources[index]
 	problem.Field = strings.TrimSuffix(fmt.Sprintf("items[%d].%s", source.position, problem.Field), ".")
-	if isOnlyItem := r.sources[len(r.sources)-1].position == 0; isOnlyItem {
+	if r.draftHasOneItem() {
 		return problem
 	}
 	label := fmt.Sprint("Item ", source.position+1)
@@ -152,6 +152,9 @@ func (r resolvedItems) locateInDraft(index int, name string, problem catalog.Fie
 	problem.Message = label + ": " + problem.Message
 	return problem
 }
+
+// draftHasOneItem counts a bundle as one item, as the requester does.
+func (r resolvedItems) draftHasOneItem() bool { return r.sources[len(r.sources)-1].position == 0 }
 
 var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,62}$`)
 

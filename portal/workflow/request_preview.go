@@ -9,7 +9,6 @@ import (
 
 	"countersign/catalog"
 	"countersign/policy"
-	"countersign/portal/internal/sliceutil"
 	"countersign/portal/internal/textutil"
 )
 
@@ -27,7 +26,11 @@ func (p *Portal) previewOf(d Draft, a *assessment, err error) (*Preview, error) 
 			preview.Policy = *refusal.Policy
 		}
 		drafts, _ := d.items() // If that fails, the refusal says why.
-		preview.Items = sliceutil.Map(drafts, p.outlineItem)
+		for i, draft := range drafts {
+			item := p.outlineItem(draft)
+			item.Number = i + 1
+			preview.Items = append(preview.Items, item)
+		}
 		return preview, nil
 	}
 	if err != nil {
@@ -66,6 +69,7 @@ func (p *Portal) previewItems(a *assessment) []Item {
 				Inputs: catalog.Answers{"name": s.name()},
 			})
 		}
+		items[i].Number = a.sources[i].position + 1
 	}
 	return items
 }

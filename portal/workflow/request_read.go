@@ -122,6 +122,7 @@ func (p *Portal) describeItems(r store.Reader, req *loadedRequest) ([]Item, erro
 	var items []Item
 	for i, stored := range req.items() {
 		item := p.describeItem(stored.Proposal, decisions[i])
+		item.Number = i + 1
 		item.Policy.Access = item.Policy.Access.In(tenseOf(req.state()))
 		item.Landed = stored.lastStep <= req.Step && steps[stored.lastStep-1].Landed != ""
 		if item.Landed {

@@ -32,8 +32,6 @@ const (
 // Item is one of a request's items, ready to draw.
 type Item struct {
 	workflow.Item
-	// Number is its position, from 1.
-	Number int
 	Change Change
 	// InFull says that the page has its settings and files, and Open that they start expanded.
 	InFull, Open bool
@@ -65,7 +63,7 @@ func Items(items []workflow.Item, base Change, templates map[string]*catalog.Tem
 			kind = template.Title
 		}
 		list[i] = Item{
-			Item: item, Number: i + 1, Change: change, kind: kind,
+			Item: item, Change: change, kind: kind,
 			InFull: i/itemsInFull == max(0, chosen-1)/itemsInFull,
 			Open:   (base.Request != nil && len(items) <= maxOpenItems) || i+1 == chosen,
 		}

@@ -56,7 +56,7 @@ func newPolicyReplayCommand() *cobra.Command {
 		document, err := json.Marshal(all)
 		r.Result(document, func(out *term.Printer) { printDecisionChanges(out, all) })
 		if *failOnChange && len(all.Items) > 0 {
-			return errors.New("the candidate changes decisions")
+			return errors.New("the new policy would change some decisions")
 		}
 		return err
 	})

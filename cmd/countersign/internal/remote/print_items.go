@@ -24,12 +24,12 @@ func printItems(p *term.Printer, items []api.Item) {
 		return
 	}
 	var rows [][]string
-	for i, item := range items {
+	for _, item := range items {
 		status := describeReport(item.Progress)
 		if status == "" && item.Landed {
 			status = "merged"
 		}
-		rows = append(rows, []string{strconv.Itoa(i + 1), item.Title, item.Resource, item.Repository, status})
+		rows = append(rows, []string{strconv.Itoa(item.Number), item.Title, item.Resource, item.Repository, status})
 	}
 	p.Heading("%d items", len(items))
 	p.Table("  ", rows...)
@@ -55,10 +55,10 @@ func printWholeConsequences(p *term.Printer, whole api.Effects, items []api.Item
 
 // printItemConsequences leaves out access and data, which are summed up for the whole request.
 func printItemConsequences(p *term.Printer, items []api.Item) {
-	for i, item := range several(items) {
+	for _, item := range several(items) {
 		item.Data = nil
 		item.Destroys = nil
-		printConsequencesUnder(p, fmt.Sprintf("Consequences of item %d: %s", i+1, item.Title), *item.Effects)
+		printConsequencesUnder(p, fmt.Sprintf("Consequences of item %d: %s", item.Number, item.Title), *item.Effects)
 	}
 }
 

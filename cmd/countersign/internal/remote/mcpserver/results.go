@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -56,24 +57,26 @@ func refusal(problems []catalog.FieldError) error {
 }
 
 // previewRefusal lists a preview's errors and the policy's denials.
-func previewRefusal(draft object, preview api.Preview) error {
-	var drafted []json.RawMessage
-	// A bundle becomes several items, and the preview's positions are then not the draft's.
-	samePositions := json.Unmarshal(draft["items"], &drafted) == nil && len(drafted) == len(preview.Items)
+func previewRefusal(preview api.Preview) error {
 	problems := preview.Errors
 	for _, denial := range preview.Policy.Deny {
 		problem := catalog.FieldError{
 			Field: denial.Field, Message: fmt.Sprintf("%s (rule %s) %s", denial.Message, denial.Rule, denial.Fix),
 		}
-		index := denial.Item - 1
-		isAboutItem := index >= 0 && index < len(preview.Items) && !denial.IsAboutRequest()
-		if isAboutItem && !samePositions {
-			problem.Message = preview.Items[index].Title + ": " + problem.Message
-		} else if isAboutItem {
-			problem.Field = strings.TrimSuffix(fmt.Sprintf("items[%d].%s", index, denial.Field), ".")
-			problem.Message = fmt.Sprintf("Item %d (%s): %s", denial.Item, preview.Items[index].Name, problem.Message)
+		if denial.Item > 0 {
+			problem.Field = strings.TrimSuffix(fmt.Sprintf("items[%d].%s", denial.Item-1, denial.Field), ".")
+			problem.Message = itemLabel(preview.Items, denial.Item) + ": " + problem.Message
 		}
 		problems = append(problems, problem)
 	}
 	return refusal(problems)
+}
+
+// itemLabel reads like "Item 2 (orders)". It has no name for a bundle, whose parts each have their own.
+func itemLabel(items []api.Item, number int) string {
+	numbered := slices.DeleteFunc(slices.Clone(items), func(item api.Item) bool { return item.Number != number })
+	if len(numbered) != 1 {
+		return fmt.Sprint("Item ", number)
+	}
+	return fmt.Sprintf("Item %d (%s)", number, numbered[0].Name)
 }

@@ -131,7 +131,7 @@ func (s *server) preview(ctx context.Context, draft object) (object, error) {
 		return nil, err
 	}
 	if !preview.Valid {
-		return nil, previewRefusal(draft, preview)
+		return nil, previewRefusal(preview)
 	}
 	return answer.Value.withoutInItems(repeatedInItems)
 }
