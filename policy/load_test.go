@@ -161,6 +161,13 @@ func TestDocumentedExamplesLoad(t *testing.T) {
 			mustEvaluate(t, mustLoad(t, builtin.FS, queueRules(example[1])), queue())
 			continue
 		}
+		if strings.HasPrefix(example[1], "package ours_test") {
+			folder := files("ours.rego", examples[0][1], "ours_test.rego", example[1])
+			if suites := must(RunTests(t.Context(), Source{Folder: folder}, nil)); !suites.Passed() {
+				t.Errorf("the example's test fails: %+v", suites)
+			}
+			continue
+		}
 		mustEvaluate(t, must(Load(Source{Folder: files("example.rego", example[1])}, nil)), queue())
 	}
 }
