@@ -17,7 +17,7 @@ import (
 )
 
 // addLargeQueue adds a queue whose record is so large that a rebuild makes a whole batch of it.
-func (r *repository) addLargeQueue(name string) subject {
+func (r *repository) addLargeQueue(name string) {
 	queue := subject{environment: "dev", template: queueTemplate, name: name}
 	steps := r.propose(proposal.Create, queue, nil).Change.Steps
 	for _, file := range steps[0].Files {
@@ -26,7 +26,6 @@ func (r *repository) addLargeQueue(name string) subject {
 		}
 	}
 	r.merge("create "+name, steps)
-	return queue
 }
 
 // beforeEachResource calls do whenever an inventory is about to work out a resource's rows.
