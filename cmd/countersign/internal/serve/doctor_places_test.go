@@ -31,8 +31,8 @@ func TestVariablesAreCheckedForEachTeamAndLocation(t *testing.T) {
 	Must(t, err)
 	everywhere := func(*catalog.Template, string, string) bool { return true }
 	expectFindings(t, doctor.Catalog([]*catalog.Template{queue}, c, everywhere),
-		"failed: dev for team search, staging for team search, prod for team search does not set account",
-		"failed: prod/use1 does not set region")
+		"failed: dev for team search, staging for team search, prod for team search, nothing sets account",
+		"failed: prod/use1, nothing sets region")
 }
 
 func TestAValueThatAnOfferedTemplateRefusesIsAMistakeInTheFile(t *testing.T) {

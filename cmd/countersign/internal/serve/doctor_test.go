@@ -87,8 +87,8 @@ func TestVariablesAreNeededOnlyWhereATemplateIsOffered(t *testing.T) {
 		return template.Name == "queue" || environment == "prod"
 	}
 	expectFindings(t, doctor.Catalog(templates, company.Plain(demo.Teams, environments), offered),
-		"failed: prod does not set boundary, which role",
-		"failed: prod does not set region, which queue")
+		"failed: prod, nothing sets boundary, which role",
+		"failed: prod, nothing sets region, which queue")
 	expectFindings(t, doctor.Catalog(templates, company.Plain(demo.Teams, environments[:1]), offered), "ok: 2 templates")
 }
 

@@ -87,7 +87,7 @@ func (missing missingVariables) addThoseOf(template *catalog.Template, c *compan
 }
 
 func (use variableUse) describe(c *company.Company, name string) (message, fix string) {
-	message = fmt.Sprintf("The environment %s does not set %s, which %s cannot do without.",
+	message = fmt.Sprintf("In %s, nothing sets %s, which %s cannot do without.",
 		c.Describe(use.places), name, english.WordSeries(use.templates, "and"))
 	fix = fmt.Sprintf("Add %s to its variables (%s), or leave the template out of catalog.templates.",
 		name, use.description)
