@@ -51,7 +51,7 @@ serviceAccount:
 
 resources:
   requests: {cpu: 100m, memory: 256Mi}
-  limits: {memory: 1Gi}
+  limits: {memory: 512Mi}
 
 podAnnotations: {}
 podLabels: {}
