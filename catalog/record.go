@@ -160,7 +160,11 @@ func (r Record) Marshal() (string, error) {
 	if err := r.validate(); err != nil {
 		return "", fmt.Errorf("cannot write the record: %w", err)
 	}
-	value, err := tree.FromGo(r)
+	data, err := json.Marshal(r)
+	if err != nil {
+		return "", fmt.Errorf("cannot write the record: %w", err)
+	}
+	value, err := tree.ReadJSON(data)
 	if err != nil {
 		return "", fmt.Errorf("cannot write the record: %w", err)
 	}

@@ -61,11 +61,23 @@ func newInputDocument(in Input) (*inputDocument, error) {
 		return nil, fmt.Errorf("the action %q is none of %v", in.Action, validActions)
 	}
 	in.Trigger = cmp.Or(in.Trigger, ByRequest)
-	copied, err := withJSONValues(in)
+	copied, err := copyThroughJSON(in)
 	if err != nil {
 		return nil, fmt.Errorf("the input is not JSON: %w", err)
 	}
 	return documentFromFields(inputFields(copied)), nil
+}
+
+// copyThroughJSON makes the decision independent of which Go types held the settings. An input that was stored and
+// read back then gets the same decision as the original.
+func copyThroughJSON(in Input) (Input, error) {
+	var copied Input
+	encoded, err := json.Marshal(in)
+	if err != nil {
+		return copied, err
+	}
+	err = copied.UnmarshalJSON(encoded)
+	return copied, err
 }
 
 func documentFromFields(fields inputFields) *inputDocument {

@@ -42,7 +42,7 @@ func jsonFields(t reflect.Type) []jsonField {
 func toTerm(v reflect.Value) *ast.Term {
 	switch v.Kind() {
 	case reflect.String:
-		return ast.InternedTerm(withValidUTF8(v.String()))
+		return ast.InternedTerm(v.String())
 	case reflect.Bool:
 		return ast.InternedTerm(v.Bool())
 	case reflect.Int, reflect.Int64:
@@ -72,11 +72,7 @@ func toGenericMap(v reflect.Value) map[string]any {
 	}
 	generic := make(map[string]any, v.Len())
 	for key, value := range v.Seq2() {
-		item := value.Interface()
-		if text, ok := item.(string); ok {
-			item = withValidUTF8(text)
-		}
-		generic[withValidUTF8(key.String())] = item
+		generic[key.String()] = value.Interface()
 	}
 	return generic
 }
