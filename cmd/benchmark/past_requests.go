@@ -41,6 +41,8 @@ func (c generatedCompany) copyRequest(
 	if err != nil {
 		return err
 	}
+	restore := db.TuneForBulkWrites()
+	defer restore()
 	const perTransaction = 5000
 	interval := period / time.Duration(requests)
 	for first := 0; first < requests; first += perTransaction {
@@ -48,7 +50,7 @@ func (c generatedCompany) copyRequest(
 		for i := first; i < min(first+perTransaction, requests); i++ {
 			copies = append(copies, c.copyOfRequest(original, i, start.Add(interval*time.Duration(i))))
 		}
-		if err := db.WriteBulk(ctx, func(tx store.Tx) error { return saveCopies(tx, merged, copies, events) }); err != nil {
+		if err := db.Write(ctx, func(tx store.Tx) error { return saveCopies(tx, merged, copies, events) }); err != nil {
 			return err
 		}
 	}

@@ -58,6 +58,8 @@ type fileHash struct {
 func (x *Indexer) rebuild(ctx context.Context, previous gitwriter.SHA) error {
 	restoreHeap := keepHeapSmall()
 	defer restoreHeap()
+	restoreDatabase := x.DB.TuneForBulkWrites()
+	defer restoreDatabase()
 	b := x.newRebuilder(ctx, previous, x.Git.Head())
 	defer b.close()
 	err := b.run(b.listStoredFiles, b.listStoredResources, b.removeLeftovers, b.readRecordEdits, b.findRecentChanges,

@@ -24,7 +24,7 @@ type writeFunc func(change func(store.Tx) error) error
 func (b *rebuilder) isFirstRead() bool { return b.previous == "" }
 
 func (b *rebuilder) writeNow(change func(store.Tx) error) error {
-	return b.index.DB.WriteBulk(b.ctx, change)
+	return b.index.DB.Write(b.ctx, change)
 }
 
 // removeLeftovers removes what an earlier first read stored before it was interrupted.

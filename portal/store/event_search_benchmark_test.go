@@ -61,7 +61,9 @@ func fillAuditLog(b *testing.B, db *store.DB, requests int) {
 			digest, digest
 		FROM requests CROSS JOIN kinds ORDER BY seq, place`
 	filler := strings.Repeat("grounds ", 60)
-	portaltest.Must(b, db.WriteBulk(b.Context(), func(tx store.Tx) error {
+	restore := db.TuneForBulkWrites()
+	defer restore()
+	portaltest.Must(b, db.Write(b.Context(), func(tx store.Tx) error {
 		portaltest.Must(b, addAuditedRequests(tx, requests))
 		for _, statement := range []string{revisions, events} {
 			_, err := tx.SQL().ExecContext(b.Context(), fmt.Sprintf(statement, filler))

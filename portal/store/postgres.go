@@ -147,7 +147,7 @@ func (*postgresEngine) lookupContext(ctx context.Context) context.Context { retu
 // spareLocks is low, because each lock takes a connection.
 func (*postgresEngine) spareLocks() int { return postgresLockConns - 40 }
 
-func (*postgresEngine) tuneForBulkWrite(*gorm.DB) func() { return func() {} }
+func (*postgresEngine) tuneForBulkWrites(*gorm.DB) func() { return func() {} }
 
 func (e *postgresEngine) close() error {
 	e.mu.Lock()

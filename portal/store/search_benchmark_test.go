@@ -27,7 +27,9 @@ func fillForSearch(b *testing.B, db *store.DB, size int) {
 		// Enough rows must be rare to fill a page, even in a small inventory.
 		rows = append(rows, newSearchRow(i).withRarity(i%(size/100) == 0 && i < size*pageRows/100))
 	}
-	portaltest.Must(b, db.WriteBulk(b.Context(), func(tx store.Tx) error {
+	restore := db.TuneForBulkWrites()
+	defer restore()
+	portaltest.Must(b, db.Write(b.Context(), func(tx store.Tx) error {
 		saveRequests(b, tx, rows)
 		return tx.SaveResources(sliceutil.Map(rows, searchRow.resource)...)
 	}))

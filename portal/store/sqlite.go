@@ -111,11 +111,15 @@ func (*sqliteEngine) lookupContext(ctx context.Context) context.Context { return
 
 func (*sqliteEngine) spareLocks() int { return 64 }
 
-// tuneForBulkWrite gives SQLite a larger cache, and keeps its statement journals in memory. These settings only affect
-// speed, so errors are ignored. They reach the transaction because there is only one connection that writes.
-func (*sqliteEngine) tuneForBulkWrite(writer *gorm.DB) func() {
-	writer.Exec("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY")
-	return func() { writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA shrink_memory") }
+// tuneForBulkWrites gives SQLite a larger cache, and keeps its statement journals in memory. It also lets the log grow
+// to 400 MB between checkpoints, because each transaction rewrites many of the same pages. These settings only affect
+// speed, so errors are ignored. They reach every transaction because there is only one connection that writes.
+func (*sqliteEngine) tuneForBulkWrites(writer *gorm.DB) func() {
+	writer.Exec("PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 100000")
+	return func() {
+		writer.Exec("PRAGMA cache_size = -2000; PRAGMA temp_store = DEFAULT; PRAGMA wal_autocheckpoint = 1000")
+		writer.Exec("PRAGMA shrink_memory")
+	}
 }
 
 func (e *sqliteEngine) close() error {

@@ -40,8 +40,8 @@ type engine interface {
 	lookupContext(ctx context.Context) context.Context
 	// spareLocks is described at [DB.SpareLocks].
 	spareLocks() int
-	// tuneForBulkWrite prepares the writer for a transaction that fills whole tables.
-	tuneForBulkWrite(writer *gorm.DB) (restore func())
+	// tuneForBulkWrites is described at [DB.TuneForBulkWrites].
+	tuneForBulkWrites(writer *gorm.DB) (restore func())
 	// wasRestored reports whether the database no longer matches the mark that was last written. See restore.go.
 	wasRestored(r Reader) (bool, error)
 	// writeRestoreMark writes the mark that wasRestored checks the next time that the database is opened.
@@ -115,12 +115,9 @@ func (db *DB) Write(ctx context.Context, change func(Tx) error) error {
 	return err
 }
 
-// WriteBulk is Write for a transaction that fills whole tables, such as a rebuild of the inventory.
-func (db *DB) WriteBulk(ctx context.Context, change func(Tx) error) error {
-	restore := db.engine.tuneForBulkWrite(db.writer)
-	defer restore()
-	return db.Write(ctx, change)
-}
+// TuneForBulkWrites prepares the database for filling whole tables, as a rebuild of the inventory does. It changes only
+// the speed of writes, until restore is called.
+func (db *DB) TuneForBulkWrites() (restore func()) { return db.engine.tuneForBulkWrites(db.writer) }
 
 // SQL returns the underlying transaction, so that a job can be queued in the same commit as the change that needs it.
 func (tx Tx) SQL() *sql.Tx { return tx.db.Statement.ConnPool.(*sql.Tx) }
