@@ -74,23 +74,17 @@ type queueMeasurement struct {
 }
 
 func (q queueMeasurement) measure(entries int) error {
-	bare, err := q.bareMerges(queueSize, ownFile)
+	bare, err := q.bareMerges(queueSize)
 	if err != nil {
 		return err
 	}
-	q.results.add("20 bare merges that share no file", seconds(bare))
-	bareShared, err := q.bareMerges(queueSize, lineInSharedFile)
-	if err != nil {
-		return err
-	}
-	q.results.add("20 bare merges that each add a line to one file", timeAndRatio(bareShared, bare))
+	q.results.add("20 bare merges", seconds(bare))
 	err = q.withPortal(entries, func(p giteaPortal) error {
 		burst, err := p.mergeAtOnce(q.names(queueSize), false)
 		if err != nil {
 			return err
 		}
 		q.results.add("20 approved at once, until all are merged", burst.describe(bare))
-		q.results.add("The same, against bare merges that share a file", timeAndRatio(burst.took, bareShared))
 		return q.measureSingle(p)
 	})
 	if err != nil {
@@ -110,7 +104,7 @@ func (q queueMeasurement) measure(entries int) error {
 func (q queueMeasurement) measureSingle(p giteaPortal) error {
 	var bare, approved samples
 	for _, name := range q.names(singleMerges) {
-		took, err := q.bareMerges(1, ownFile)
+		took, err := q.bareMerges(1)
 		if err != nil {
 			return err
 		}
@@ -141,40 +135,15 @@ func (q queueMeasurement) names(count int) (names []string) {
 	return names
 }
 
-// bareChange returns the files that the i-th bare pull request writes.
-type bareChange func(i int) map[string]string
-
-func ownFile(i int) map[string]string {
-	return map[string]string{fmt.Sprint("bare-", i, ".yaml"): fmt.Sprintln("name: bare", i)}
-}
-
-const sharedFile = "kustomization.yaml"
-
-// sharedList has a place for each bare pull request's line.
-func sharedList() []string {
-	lines := []string{"resources:\n"}
-	for i := range 2 * queueSize {
-		lines = append(lines, fmt.Sprintf("- old-%d.yaml\n", i))
-	}
-	return lines
-}
-
-// lineInSharedFile is the kind of change that a request makes. It costs Gitea more to check for conflicts.
-func lineInSharedFile(i int) map[string]string {
-	lines := slices.Insert(sharedList(), 1+2*i, fmt.Sprintf("- bare-%d.yaml\n", i))
-	return map[string]string{sharedFile: strings.Join(lines, "")}
-}
-
-// bareMerges times nothing but the calls that merge some pull requests in turn. Their status has been set. While Gitea
-// refuses one because it is checking for conflicts, the call is repeated every 50 ms.
-func (q queueMeasurement) bareMerges(count int, change bareChange) (time.Duration, error) {
+// bareMerges times nothing but the calls that merge some pull requests in turn. They share no file, and their status
+// has been set. While Gitea refuses one because it is checking for conflicts, the call is repeated every 50 ms.
+func (q queueMeasurement) bareMerges(count int) (time.Duration, error) {
 	host := q.gitea.NewHost(q.tb)
-	host.Commit("main", map[string]string{sharedFile: strings.Join(sharedList(), "")})
 	host.Protect(forgetest.Protection{})
 	var numbers []int64
 	for i := range count {
 		branch := fmt.Sprint("bare-", i)
-		head := host.Commit(branch, change(i))
+		head := host.Commit(branch, map[string]string{branch + ".yaml": "name: " + branch + "\n"})
 		host.PostStatus(head, forge.CommitStatus{Context: forge.StatusContext, State: forge.StatusSuccess})
 		numbers = append(numbers, host.Open(branch))
 	}
