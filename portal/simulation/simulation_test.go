@@ -135,7 +135,7 @@ func (s *simulation) finishAllRequests() {
 		for _, row := range left {
 			s.unblock(row)
 		}
-		return len(left) == 0 && len(s.unprotectedQueues()) == 0 && len(s.expired()) == 0
+		return len(left) == 0 && len(s.unprotectedQueues()) == 0 && len(s.expired()) == 0 && len(s.halfDeleted()) == 0
 	})
 	for _, r := range left {
 		s.t.Errorf("guarantee 5: %s (%s) stays %s: %s", r.ID, r.Title, r.State, r.Explanation)
@@ -144,6 +144,9 @@ func (s *simulation) finishAllRequests() {
 		for _, file := range s.unprotectedQueues() {
 			s.t.Errorf("guarantee 7: left unprotected: %s", file)
 		}
+		for _, r := range s.halfDeleted() {
+			s.t.Errorf("guarantee 5: the first step of deleting %s is never undone", r.Name)
+		}
 		for _, r := range s.expired() {
 			s.t.Errorf("guarantee 10: %s stays, though SecOps approve all that they are asked", r.Name)
 		}
@@ -151,6 +154,12 @@ func (s *simulation) finishAllRequests() {
 	if !finished {
 		s.t.FailNow()
 	}
+}
+
+// halfDeleted lists the resources whose delete has merged only its first step. Once that request has stopped, the
+// portal opens one of its own to undo the step.
+func (s *simulation) halfDeleted() []workflow.Resource {
+	return slices.DeleteFunc(s.resources(), func(r workflow.Resource) bool { return r.Status != workflow.StatusDeleting })
 }
 
 // unblock does what a person would do to move an unfinished request on.
