@@ -42,7 +42,7 @@ func (s *simulation) checkApproved(c *commit) {
 	}
 }
 
-// checkAutomaticMerge checks a commit that no person approved. It may only restore the protection of data, or remove
+// checkAutomaticMerge checks a commit that no person approved. It may only undo the first step of a delete, or remove
 // a resource at the end of an approved lifetime.
 func (s *simulation) checkAutomaticMerge(c *commit) {
 	s.stats.add("merges on an earlier approval")
@@ -50,13 +50,19 @@ func (s *simulation) checkAutomaticMerge(c *commit) {
 		return c.before[file] != "" && !strings.Contains(c.before[file], protectedData) &&
 			strings.Contains(c.after[file], protectedData)
 	})
-	ending := lifetimeIn(c.before[c.recordPath()])
+	// If that step only replaced an edit made by hand, nothing but the record is left to undo.
+	const retiring = "\nstage: retire\n"
+	before, after := c.before[c.recordPath()], c.after[c.recordPath()]
+	unretires := len(c.changed()) == 1 && strings.Contains(before, retiring) && after != "" &&
+		!strings.Contains(after, retiring)
+	undoes := protects || unretires
+	ending := lifetimeIn(before)
 	switch {
-	case c.request == "" || (!protects && ending == ""):
+	case c.request == "" || (!undoes && ending == ""):
 		s.t.Errorf("guarantee 1: nobody asked for %s, which changes %v", c.sha, c.changed())
 	case slices.ContainsFunc(s.incidents, c.madeDuring):
 		s.t.Errorf("guarantee 1: %s merged on an approval from before an incident, which SecOps had not acknowledged", c.sha)
-	case !protects && s.restoredAt == nil && ending != s.approvedLifetime(c):
+	case !undoes && s.restoredAt == nil && ending != s.approvedLifetime(c):
 		s.t.Errorf("guarantee 1: %s ends a lifetime that a later approval had replaced", c.sha)
 	}
 }
