@@ -24,6 +24,8 @@ type rebuilder struct {
 	pendingBytes int
 	// Rows wait in these until finish stores them. They are on disk, so that memory stays bounded.
 	completeRows, incompleteRows *spool
+	// restoreDatabase undoes the tuning for bulk writes. It is nil until the first write.
+	restoreDatabase func()
 
 	ctx context.Context
 	// previous is the commit that the stored inventory is of, or "" if there is none.
@@ -58,8 +60,6 @@ type fileHash struct {
 func (x *Indexer) rebuild(ctx context.Context, previous gitwriter.SHA) error {
 	restoreHeap := keepHeapSmall()
 	defer restoreHeap()
-	restoreDatabase := x.DB.TuneForBulkWrites()
-	defer restoreDatabase()
 	b := x.newRebuilder(ctx, previous, x.Git.Head())
 	defer b.close()
 	err := b.run(b.listStoredFiles, b.listStoredResources, b.removeLeftovers, b.readRecordEdits, b.findRecentChanges,
@@ -106,6 +106,9 @@ func (b *rebuilder) close() {
 	b.completeRows.close()
 	b.incompleteRows.close()
 	b.oldData.close()
+	if b.restoreDatabase != nil {
+		b.restoreDatabase()
+	}
 }
 
 func (b *rebuilder) run(stages ...func() error) error {

@@ -24,6 +24,10 @@ type writeFunc func(change func(store.Tx) error) error
 func (b *rebuilder) isFirstRead() bool { return b.previous == "" }
 
 func (b *rebuilder) writeNow(change func(store.Tx) error) error {
+	if b.restoreDatabase == nil {
+		// Tuning waits for other writers, so it is left until the reading has something to write.
+		b.restoreDatabase = b.index.DB.TuneForBulkWrites()
+	}
 	return b.index.DB.Write(b.ctx, change)
 }
 
