@@ -4,6 +4,7 @@ package forge_test
 
 import (
 	"errors"
+	"net/http"
 	"strconv"
 	"testing"
 
@@ -42,6 +43,18 @@ func TestContractOnGitea(t *testing.T) {
 		t.Parallel()
 		host := server.NewHost(t)
 		readsGiteasReviews(onHost(t, host), host)
+	})
+	t.Run("a merge keeps its place when a conflict check has only just begun", func(t *testing.T) {
+		t.Parallel()
+		f := onHost(t, server.NewHost(t))
+		ref := f.propose("a")
+		f.waitForReadiness(ref, forge.Ready, "")
+		f.host.FailNext(forgetest.Failure{
+			Call: forgetest.MergeCall, Status: http.StatusMethodNotAllowed, Message: "Please try again later",
+		})
+		ref.AboutToMerge = true
+		must(f.forge.Merge(t.Context(), ref, f.mergeOptions("a")))
+		f.wantMerged(ref)
 	})
 	runContract(t, func(t *testing.T) *fixture { return onHost(t, server.NewHost(t)) }, contract, hostedContract)
 }

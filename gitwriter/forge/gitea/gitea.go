@@ -136,8 +136,6 @@ func toPullRequest(pr *sdk.PullRequest) hosted.PullRequest {
 		pull.State = forge.Closed
 	case pr.Mergeable:
 		pull.Mergeability = mergeable
-	default:
-		pull.MayBeChecking = !pr.Draft
 	}
 	return pull
 }

@@ -150,6 +150,9 @@ func (a *api) Merge(ctx context.Context, pull hosted.PullRequest, message string
 	if mergeStyleOf(options.Style) == forge.SameCommit && pull.Behind {
 		return "", hosted.NotReady(hosted.Behind.Reason)
 	}
+	if pull.Mergeability != mergeable && !pull.Draft {
+		return "", hosted.ErrChecking
+	}
 	options.Title, options.Message = hosted.SplitMessage(message)
 	if _, _, err := a.client(ctx).MergePullRequest(a.owner, a.name, pull.Number, options); err != nil {
 		a.lastTarget.Store(nil)
@@ -174,6 +177,8 @@ func (a *api) mergeError(err error) error {
 		return forge.ErrHeadMoved
 	case response.Mentions("merge push out of date"):
 		return forge.ErrBaseMoved
+	case response.Mentions("try again later"):
+		return hosted.ErrChecking // Its check began after the pull request was read.
 	case response.Mentions("is behind"):
 		a.mustBeUpToDate.Store(true)
 	case response.Mentions("pushrejected", "not allowed to", "allowed merge style", "requested changes", "review requests",

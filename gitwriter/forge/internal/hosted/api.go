@@ -68,8 +68,6 @@ type PullRequest struct {
 	Activity       string
 	// TargetHead is the target branch's head, if the forge reads it from git for this answer.
 	TargetHead gitwriter.SHA
-	// MayBeChecking says that the forge would refuse to merge, perhaps only until it has checked for conflicts.
-	MayBeChecking bool
 	// AboutToMerge is that of forge.Ref. It is set only for CheckReadiness.
 	AboutToMerge bool
 

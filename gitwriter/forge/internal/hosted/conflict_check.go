@@ -2,41 +2,34 @@ package hosted
 
 import (
 	"context"
-	"sync/atomic"
+	"errors"
 	"time"
 
 	"countersign/gitwriter/forge"
 )
 
-// A forge checks every open merge request for conflicts after each merge, so in a queue each merge waits for that.
+// A forge checks every open merge request for conflicts after each merge, so in a queue each merge waits for that. The
+// pause stays the same, because the wait shrinks with the queue, and the last one says little about the next.
 const (
 	conflictCheckPatience = 10 * time.Second
-	shortestPause         = 100 * time.Millisecond
+	conflictCheckPause    = 400 * time.Millisecond
 )
 
-// conflictCheck remembers how long the last check took, so that waiting for the next needs few calls.
-type conflictCheck struct{ lastTook atomic.Int64 }
+// ErrChecking says that the forge will not merge, perhaps only until it has checked for conflicts.
+var ErrChecking = NotReady(Checking.Reason)
 
-// await calls read. If ref is about to merge, it does so again for as long as the check is running, within a limit.
-func (c *conflictCheck) await(ctx context.Context, ref forge.Ref, read func() (running bool, err error)) error {
-	started := time.Now()
-	running, err := read()
-	if err != nil || !running || !ref.AboutToMerge {
-		return err
-	}
-	pause := time.Duration(c.lastTook.Load()) * 4 / 5
-	for err == nil && running && time.Since(started) < conflictCheckPatience {
+// awaitConflictCheck calls try. If ref is about to merge, it does so again while that gives ErrChecking, within a limit.
+func awaitConflictCheck(ctx context.Context, ref forge.Ref, try func() error) error {
+	deadline := time.Now().Add(conflictCheckPatience)
+	for {
+		err := try()
+		if !errors.Is(err, ErrChecking) || !ref.AboutToMerge || time.Now().After(deadline) {
+			return err
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(max(pause, shortestPause)):
+		case <-time.After(conflictCheckPause):
 		}
-		waited := time.Since(started)
-		running, err = read()
-		if !running {
-			c.lastTook.Store(int64(waited))
-		}
-		pause = waited / 3
 	}
-	return err
 }

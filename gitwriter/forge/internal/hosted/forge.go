@@ -30,7 +30,6 @@ type Forge struct {
 	webhookSecret string
 	ignoredChecks []string
 	login         atomic.Pointer[string]
-	conflictCheck conflictCheck
 }
 
 // New returns a forge without using the network. Git signs in as gitUser, with the token as its password.
@@ -181,10 +180,16 @@ func (f *Forge) updateText(ctx context.Context, pull PullRequest, text forge.Tex
 }
 
 func (f *Forge) Get(ctx context.Context, ref forge.Ref) (request forge.MergeRequest, err error) {
-	err = f.conflictCheck.await(ctx, ref, func() (running bool, err error) {
+	err = awaitConflictCheck(ctx, ref, func() (err error) {
 		request, err = f.get(ctx, ref)
-		return request.Reason == Checking.Reason, err
+		if request.Reason == Checking.Reason {
+			return ErrChecking
+		}
+		return err
 	})
+	if errors.Is(err, ErrChecking) {
+		return request, nil
+	}
 	return request, err
 }
 
@@ -233,14 +238,18 @@ func (f *Forge) SetStatus(ctx context.Context, ref forge.Ref, status forge.Statu
 	return f.api.SetStatus(ctx, ref, status)
 }
 
-// Merge checks the target branch as late as it can, because a forge's merge call can insist on the head of the
-// request's branch but not on that of the target.
-func (f *Forge) Merge(ctx context.Context, ref forge.Ref, options forge.MergeOptions) (gitwriter.SHA, error) {
-	var pull PullRequest
-	err := f.conflictCheck.await(ctx, ref, func() (running bool, err error) {
-		pull, err = f.find(ctx, ref)
-		return pull.MayBeChecking, err
+func (f *Forge) Merge(ctx context.Context, ref forge.Ref, options forge.MergeOptions) (landed gitwriter.SHA, err error) {
+	err = awaitConflictCheck(ctx, ref, func() (err error) {
+		landed, err = f.merge(ctx, ref, options)
+		return err
 	})
+	return landed, err
+}
+
+// merge checks the target branch as late as it can, because a forge's merge call can insist on the head of the
+// request's branch but not on that of the target.
+func (f *Forge) merge(ctx context.Context, ref forge.Ref, options forge.MergeOptions) (gitwriter.SHA, error) {
+	pull, err := f.find(ctx, ref)
 	switch {
 	case err != nil:
 		return "", err
