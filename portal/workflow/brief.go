@@ -45,7 +45,10 @@ type BriefSection struct {
 	Lines   []string `json:"lines"`
 }
 
-const reasonHeading = "Reason"
+const (
+	reasonHeading    = "Reason"
+	approvalsHeading = "Approvals"
+)
 
 // AllSections returns the changes as a section, and then the other sections.
 func (b Brief) AllSections() []BriefSection {
@@ -77,7 +80,7 @@ func (p *Portal) brief(req *loadedRequest) Brief {
 		{"Access", req.accessLines()},
 		{"Plan", req.planLines()},
 		{"Policy", req.policyLines()},
-		{"Approvals", req.approvalLines()},
+		{approvalsHeading, req.approvalLines(RequiredApprovals.progressLines)},
 	}
 	brief.Sections = slices.DeleteFunc(sections, func(s BriefSection) bool { return len(s.Lines) == 0 })
 	brief.Incomplete = req.decision.Access.Truncated
@@ -170,26 +173,37 @@ func (req *loadedRequest) findingText(finding policy.Finding) string {
 	return req.proposal.Items[finding.Item-1].Subject().Name + ": " + finding.Message
 }
 
-func (req *loadedRequest) approvalLines() []string {
+func (req *loadedRequest) approvalLines(linesOf func(RequiredApprovals) []string) (lines []string) {
 	if req.AwaitsPlan {
 		return []string{"Decided once there is a plan."}
 	}
 	if req.decision.Automatic != "" {
 		return []string{"Automatic, by the rule " + req.decision.Automatic}
 	}
-	var lines []string
 	for _, required := range req.tally().required {
-		lines = append(lines,
-			fmt.Sprintf("%d of %d from %s", len(required.FilledBy), required.Count, GroupLabel(required.Group)))
-		for _, reason := range required.ListReasons() {
-			lines = append(lines, "  - "+reason.Text)
-		}
-		if len(required.Channels) > 0 {
-			lines = append(lines, "  - It can be approved only "+ChannelLabel(required.Channels...)+".")
-		}
-		for _, person := range required.FilledBy {
-			lines = append(lines, "  Approved by "+person.Name+" "+ChannelLabel(person.Channel()))
-		}
+		lines = append(lines, linesOf(required)...)
+	}
+	return lines
+}
+
+// neededLines says what is required, and why.
+func (s RequiredApprovals) neededLines() []string {
+	lines := []string{fmt.Sprintf("%d from %s", s.Count, GroupLabel(s.Group))}
+	for _, reason := range s.ListReasons() {
+		lines = append(lines, "  - "+reason.Text)
+	}
+	if len(s.Channels) > 0 {
+		lines = append(lines, "  - It can be approved only "+ChannelLabel(s.Channels...)+".")
+	}
+	return lines
+}
+
+// progressLines also says who has approved.
+func (s RequiredApprovals) progressLines() []string {
+	lines := s.neededLines()
+	lines[0] = fmt.Sprintf("%d of %s", len(s.FilledBy), lines[0])
+	for _, person := range s.FilledBy {
+		lines = append(lines, "  Approved by "+person.Name+" "+ChannelLabel(person.Channel()))
 	}
 	return lines
 }

@@ -17,15 +17,17 @@ const fixedDescription = "Request %s merges once it is approved, here or [in Cou
 	"Countersign tells Atlantis when to apply. Do not do that yourself, and do not edit this pull request: " +
 	"each edit makes Atlantis plan again.\n"
 
-// mergeRequestText is the title and description.
+// mergeRequestText is the title and description. They say what the change is, and leave how far its review has got to
+// the commit status, so that no edit stands between an approval and the merge.
 func (rc *reconciler) mergeRequestText() forge.Text {
 	text := forge.Text{Title: rc.subjectLine(), PageURL: rc.portal.pageURL(rc.ID)}
 	if rc.repo.hasAtlantisOnGitea() {
 		text.Description = fmt.Sprintf(fixedDescription, rc.ID, text.PageURL)
 		return text
 	}
-	text.Description = fmt.Sprintf("**%s.** Countersign merges this once it is approved, here or [on its page](%s).\n",
-		rc.commitStatus().Description, text.PageURL)
+	text.Description = fmt.Sprintf(
+		"Countersign merges this once it is approved, here or [on its page](%s), which shows who has approved.\n",
+		text.PageURL)
 	if rc.usesAtlantis() {
 		text.Description += "\nCountersign tells Atlantis when to apply it. Do not do that yourself.\n"
 	}
@@ -59,6 +61,9 @@ func (p *Portal) describe(repo *repository, req *loadedRequest) string {
 			"and [the request's page](%s) shows them.\n", req.Step, steps, brief.URL)
 	}
 	for _, s := range brief.Sections {
+		if s.Heading == approvalsHeading {
+			s = BriefSection{"Approvals needed", req.approvalLines(RequiredApprovals.neededLines)}
+		}
 		section(s.Heading, s.Lines...)
 	}
 	b.WriteString(req.howToReview(repo))

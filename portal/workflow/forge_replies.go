@@ -60,6 +60,15 @@ var plainRefusals = []Reason{
 	ReasonAlreadyApproved, ReasonAwaitingPlan, ReasonWrongChannel, ReasonRequestMerging, ReasonNotRevisable,
 }
 
+// countedReply tells an approver why the request has not merged. It is "" after the last approval, which shows in the
+// commit status.
+func (req *loadedRequest) countedReply(entry threadEntry) string {
+	if req.state() != Open {
+		return ""
+	}
+	return fmt.Sprintf("**Counted.** @%s, the request needs more approvals before it merges.", entry.account.Name)
+}
+
 func notCountedReply(entry threadEntry, refusal *Error) string {
 	what := "approval"
 	if entry.verdict == RequestChanges {

@@ -16,7 +16,7 @@ import (
 
 // Reviews and comments on a merge request are read from the forge's API, and never from a webhook. Each is dealt with
 // once (forge_entries.go). A verdict must be bound to the current change (forge_binding.go), and then is an ordinary
-// review. One that does not count gets a reply (forge_replies.go).
+// review. One that does not count, or is not enough, gets a reply (forge_replies.go).
 
 // A merge request's activity misses some reviews that come soon after a change: within a second on GitHub and Gitea,
 // and within a minute on GitLab. So it is read again after each of those times. It can miss an edit or a dismissal at
@@ -270,6 +270,8 @@ func (r *threadReader) review(t *transition, a Actor, entry threadEntry) error {
 	}
 	if review, found := t.reviewBy(a.Person); found && isApproval(review) {
 		t.markHandled(entry.key, review.id)
+		// Its key is its own, because after a restored backup the same entry can need the other reply.
+		t.queueReply("counted:"+entry.key, t.countedReply(entry))
 	}
 	return nil
 }

@@ -411,6 +411,20 @@ func TestWithAtlantisOnGiteaTheSummaryIsAComment(t *testing.T) {
 	}
 }
 
+func TestOnlyAnApprovalThatIsNotEnoughGetsAReply(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		needTwoApprovals(h)
+		m := h.forReview(h.Submit(Dev1, Queue("orders")))
+		m.approve("one")
+		m.until("has the reply", func(*workflow.Request) bool { return m.replies("Counted", "@one") > 0 })
+		m.approve("two")
+		m.untilState(workflow.Merged)
+		if count := m.replies(); count != 1 {
+			t.Errorf("it has %d replies, want 1", count)
+		}
+	})
+}
+
 func TestARestoredBackupDoesNotCountAWithdrawnForgeApprovalAgain(t *testing.T) {
 	t.Parallel()
 	h := newHosted(t, forgetest.NewGitHub)

@@ -86,11 +86,14 @@ func TestUsersTextDoesNothingOnTheForge(t *testing.T) {
 		author := Dev1
 		author.Name = "@all\n/approve"
 		r := h.Submit(author, draft)
-		Contains(t, h.mergeRequest(r).Description, "/requests/"+r.ID, "0 of 1 from SecOps", r.Digest)
+		description := h.mergeRequest(r).Description
+		Contains(t, description, "/requests/"+r.ID, "Approvals needed\n\n```text\n 1 from SecOps", r.Digest)
 		_, err := h.Portal.Review(t.Context(), SecOps2, r.ID, workflow.Approve, r.Digest, hostile)
 		Must(t, err)
 		h.Await(r.ID, workflow.Merged)
-		Contains(t, h.mergeRequest(r).Description, "Approved by secops2")
+		if after := h.mergeRequest(r).Description; after != description {
+			t.Errorf("the approval changed the description to:\n%s", after)
+		}
 		if effects := h.host.Effects(); len(effects) > 0 {
 			t.Errorf("the text %v", effects)
 		}
