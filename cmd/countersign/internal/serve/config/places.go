@@ -214,18 +214,11 @@ func (c *Config) checkPartitions() {
 // A variable that is not set is left to doctor, since a company may set each one only when it needs the template.
 func (c *Config) CheckVariableValues(templates []*catalog.Template) {
 	resolved := c.Company()
-	for _, place := range resolved.Places() {
-		environment, _ := resolved.Resolve(place.Team, place.Environment, place.Location)
-		for _, template := range templates {
-			for _, variable := range template.Variables {
-				value := strings.TrimSpace(environment.Variables[variable.Name])
-				if value == "" || variable.Accepts(value) || !c.Offered(template, place.Team, place.Environment) {
-					continue
-				}
-				c.AddProblem(resolved.LayerOf(place, variable.Name).Key+".variables."+variable.Name,
-					"the template %s cannot use this value; correct it (%s)",
-					template.Name, strings.TrimRight(variable.Description, ". \n"))
-			}
+	for use := range resolved.VariableUses(templates, c.Offered) {
+		if use.Value == "" || use.Variable.Accepts(use.Value) {
+			continue
 		}
+		c.AddProblem(resolved.LayerOf(use.Place, use.Variable.Name).Key+".variables."+use.Variable.Name,
+			"the template %s cannot use this value; correct it (%s)", use.Template.Name, use.Purpose())
 	}
 }

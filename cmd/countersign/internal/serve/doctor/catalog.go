@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,19 +12,16 @@ import (
 	"countersign/portal/company"
 )
 
-// OfferedFunc reports whether a team can request a template in an environment. The team "" stands for any team.
-type OfferedFunc func(template *catalog.Template, team, environment string) bool
-
 // Catalog checks that each team has, in each of its environments and locations, the variables of the templates that
 // are offered there. It reports each mistake once, however many places have it.
-func Catalog(templates []*catalog.Template, c *company.Company, offered OfferedFunc) Check {
+func Catalog(templates []*catalog.Template, c *company.Company, offered company.OfferedFunc) Check {
 	return newCheck("catalog", func(_ context.Context, r *report) {
-		missing := missingVariables{}
-		for _, place := range c.Places() {
-			for _, template := range templates {
-				if offered(template, place.Team, place.Environment) {
-					missing.addThoseOf(template, c, place)
-				}
+		missing := map[string]missingVariable{}
+		for use := range c.VariableUses(templates, offered) {
+			if use.Value == "" && use.Variable.Default == nil {
+				variable := missing[use.Variable.Name].with(use.Place, use.Template)
+				variable.description = use.Purpose()
+				missing[use.Variable.Name] = variable
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(missing)) {
@@ -43,7 +39,7 @@ func Catalog(templates []*catalog.Template, c *company.Company, offered OfferedF
 }
 
 // checkParts warns of each part that a bundle's form asks about, and that nobody who sees the form can have.
-func (r *report) checkParts(bundle *catalog.Template, c *company.Company, offered OfferedFunc) {
+func (r *report) checkParts(bundle *catalog.Template, c *company.Company, offered company.OfferedFunc) {
 	isOffered := func(t *catalog.Template, place company.Place) bool { return offered(t, place.Team, place.Environment) }
 	for _, part := range bundle.Parts {
 		isUsable := func(place company.Place) bool { return isOffered(bundle, place) && isOffered(part.Template, place) }
@@ -54,43 +50,29 @@ func (r *report) checkParts(bundle *catalog.Template, c *company.Company, offere
 	}
 }
 
-// variableUse says where a missing variable is needed, and by which templates.
-type variableUse struct {
+// missingVariable says where a missing variable is needed, and by which templates.
+type missingVariable struct {
 	places      []company.Place
 	templates   []string
 	description string
 }
 
 // with adds a place and a template. The places must come in order.
-func (use variableUse) with(place company.Place, template *catalog.Template) variableUse {
-	if len(use.places) == 0 || use.places[len(use.places)-1] != place {
-		use.places = append(use.places, place)
+func (m missingVariable) with(place company.Place, template *catalog.Template) missingVariable {
+	if len(m.places) == 0 || m.places[len(m.places)-1] != place {
+		m.places = append(m.places, place)
 	}
-	if !slices.Contains(use.templates, template.Name) {
-		use.templates = append(use.templates, template.Name)
+	if !slices.Contains(m.templates, template.Name) {
+		m.templates = append(m.templates, template.Name)
 	}
-	return use
+	return m
 }
 
-type missingVariables map[string]variableUse
-
-func (missing missingVariables) addThoseOf(template *catalog.Template, c *company.Company, place company.Place) {
-	environment, _ := c.Resolve(place.Team, place.Environment, place.Location)
-	for _, variable := range template.Variables {
-		if strings.TrimSpace(environment.Variables[variable.Name]) != "" || variable.Default != nil {
-			continue
-		}
-		use := missing[variable.Name].with(place, template)
-		use.description = strings.TrimRight(variable.Description, ". \n")
-		missing[variable.Name] = use
-	}
-}
-
-func (use variableUse) describe(c *company.Company, name string) (message, fix string) {
+func (m missingVariable) describe(c *company.Company, name string) (message, fix string) {
 	message = fmt.Sprintf("In %s, nothing sets %s, which %s cannot do without.",
-		c.Describe(use.places), name, english.WordSeries(use.templates, "and"))
+		c.Describe(m.places), name, english.WordSeries(m.templates, "and"))
 	fix = fmt.Sprintf("Add %s to its variables (%s), or leave the template out of catalog.templates.",
-		name, use.description)
+		name, m.description)
 	return message, fix
 }
 

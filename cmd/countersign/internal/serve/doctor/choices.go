@@ -12,8 +12,8 @@ import (
 )
 
 // checkChoices reports each list variable that a dropdown (x-choices) needs, and that is missing or empty somewhere.
-func (r *report) checkChoices(templates []*catalog.Template, c *company.Company, offered OfferedFunc) {
-	found := map[string]variableUse{}
+func (r *report) checkChoices(templates []*catalog.Template, c *company.Company, offered company.OfferedFunc) {
+	found := map[string]missingVariable{}
 	for _, place := range c.Places() {
 		environment, _ := c.Resolve(place.Team, place.Environment, place.Location)
 		for _, template := range templates {
@@ -25,9 +25,8 @@ func (r *report) checkChoices(templates []*catalog.Template, c *company.Company,
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
-		use := found[name]
 		message := fmt.Sprintf("In %s, the list %s is missing or empty, so the form of %s has no choices to offer.",
-			c.Describe(use.places), name, english.WordSeries(use.templates, "and"))
+			c.Describe(found[name].places), name, english.WordSeries(found[name].templates, "and"))
 		r.fail(message, fmt.Sprintf("Add %s: [first, second] to the variables of the team or the environment.", name))
 	}
 }

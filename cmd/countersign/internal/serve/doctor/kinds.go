@@ -15,7 +15,7 @@ import (
 )
 
 // Kinds checks that a cluster has a CRD for each kind of object that its environment's templates write.
-func Kinds(cluster *status.Cluster, templates []*catalog.Template, offered OfferedFunc) Check {
+func Kinds(cluster *status.Cluster, templates []*catalog.Template, offered company.OfferedFunc) Check {
 	return newCheck("CRDs of "+cluster.Name, func(ctx context.Context, r *report) {
 		environment := company.EnvironmentOfCluster(cluster.Name)
 		writtenBy := map[catalog.WrittenKind][]string{}
