@@ -93,7 +93,7 @@ func (x *Indexer) newRebuilder(ctx context.Context, previous, head gitwriter.SHA
 		ctx:            ctx,
 		previous:       previous,
 		head:           head,
-		stored:         newStoredInventory(),
+		stored:         storedInventory{resources: map[string]string{}},
 		files:          x.filesAt(head),
 		hashes:         map[string]fileHash{},
 		searches:       map[string]historySearch{},

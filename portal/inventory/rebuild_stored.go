@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -14,33 +15,15 @@ import (
 type storedInventory struct {
 	// resources holds the hash of each resource's record, by id. It is "" if the resource's rows cannot be kept.
 	resources map[string]string
-	tables    []storedTable
-}
 
-// storedTable lists the files that have rows in one table.
-type storedTable interface {
-	list(r store.Reader, repository string) error
-	// keepSame takes each file whose new rows equal its stored ones out of both the list and the new rows.
-	keepSame(r store.Reader, rows *store.InventoryRows) error
-	// removeRest deletes the rows of the files that are still listed.
-	removeRest(write writeFunc) error
-}
-
-func newStoredInventory() storedInventory {
-	return storedInventory{resources: map[string]string{}, tables: []storedTable{
-		newStoredFiles(func(rows *store.InventoryRows) *[]store.Manifest { return &rows.Manifests }),
-		newStoredFiles(func(rows *store.InventoryRows) *[]store.Definition { return &rows.Definitions }),
-		newStoredFiles(func(rows *store.InventoryRows) *[]store.Binding { return &rows.Bindings }),
-	}}
+	manifests   storedFiles[store.Manifest]
+	definitions storedFiles[store.Definition]
+	bindings    storedFiles[store.Binding]
 }
 
 func (b *rebuilder) listStoredFiles() error {
-	for _, table := range b.stored.tables {
-		if err := table.list(b.index.DB.Read(b.ctx), b.index.Repository); err != nil {
-			return err
-		}
-	}
-	return nil
+	r, repository, s := b.index.DB.Read(b.ctx), b.index.Repository, &b.stored
+	return errors.Join(s.manifests.list(r, repository), s.definitions.list(r, repository), s.bindings.list(r, repository))
 }
 
 // listStoredResources allows a resource's rows to be kept if nobody had changed it by hand, and if the commits that
@@ -67,7 +50,7 @@ func (b *rebuilder) listStoredResources() error {
 
 // forEachStored visits the repository's resources in the stored inventory, including removed ones.
 func (b *rebuilder) forEachStored(visit func(store.Resource) error) error {
-	query := store.ResourceQuery{Everything: true, EvenRemoved: true}
+	query := store.ResourceQuery{Everything: true, EvenRemoved: true, Repository: b.index.Repository}
 	for {
 		page, err := b.index.DB.Read(b.ctx).Resources(query, batchSize)
 		if err != nil {
@@ -78,9 +61,6 @@ func (b *rebuilder) forEachStored(visit func(store.Resource) error) error {
 		}
 		for _, resource := range page {
 			query.AfterName, query.AfterID = resource.Name, resource.ID
-			if resource.Repository != b.index.Repository {
-				continue
-			}
 			if err := visit(resource); err != nil {
 				return err
 			}
@@ -100,23 +80,27 @@ func (s storedInventory) keepResource(id string, record catalog.Record) bool {
 
 // keepFiles keeps the stored rows of each file that has the same ones among the new rows, and takes those out.
 func (s storedInventory) keepFiles(r store.Reader, rows *store.InventoryRows) error {
-	for _, table := range s.tables {
-		if err := table.keepSame(r, rows); err != nil {
-			return err
-		}
-	}
-	return nil
+	return errors.Join(
+		s.manifests.keepSame(r, &rows.Manifests),
+		s.definitions.keepSame(r, &rows.Definitions),
+		s.bindings.keepSame(r, &rows.Bindings),
+	)
 }
 
 // removeRest deletes all the rows that were not kept.
 func (s storedInventory) removeRest(write writeFunc) error {
-	for _, table := range s.tables {
-		if err := table.removeRest(write); err != nil {
-			return err
-		}
-	}
-	defer clear(s.resources)
-	return writeBatches(write, slices.Sorted(maps.Keys(s.resources)), store.Tx.RemoveResources)
+	return errors.Join(
+		removeListed(write, s.manifests, store.RemoveRowsOfFiles[store.Manifest]),
+		removeListed(write, s.definitions, store.RemoveRowsOfFiles[store.Definition]),
+		removeListed(write, s.bindings, store.RemoveRowsOfFiles[store.Binding]),
+		removeListed(write, s.resources, store.Tx.RemoveResources),
+	)
+}
+
+// removeListed deletes the rows that a map's keys stand for, and empties the map.
+func removeListed[V any](write writeFunc, listed map[string]V, remove func(store.Tx, []string) error) error {
+	defer clear(listed)
+	return writeBatches(write, slices.Sorted(maps.Keys(listed)), remove)
 }
 
 // rememberData remembers the data of the stored resources that were not kept, in case a forced push has taken their
@@ -160,28 +144,20 @@ func dataOf(r store.Reader, resource store.Resource) ([]catalog.Identity, error)
 	return data, err
 }
 
-// storedFiles is the storedTable of the rows of type T.
-type storedFiles[T store.FileRow] struct {
-	// keys holds the keys of the files' paths.
-	keys map[string]bool
-	// rowsIn finds the rows of this table.
-	rowsIn func(*store.InventoryRows) *[]T
-}
+// storedFiles holds the keys of the files that have rows of type T.
+type storedFiles[T store.FileRow] map[string]bool
 
-func newStoredFiles[T store.FileRow](rowsIn func(*store.InventoryRows) *[]T) storedFiles[T] {
-	return storedFiles[T]{keys: map[string]bool{}, rowsIn: rowsIn}
-}
-
-func (s storedFiles[T]) list(r store.Reader, repository string) error {
+func (s *storedFiles[T]) list(r store.Reader, repository string) error {
 	keys, err := store.FilesWithRows[T](r, repository)
+	*s = storedFiles[T]{}
 	for _, key := range keys {
-		s.keys[key] = true
+		(*s)[key] = true
 	}
 	return err
 }
 
-func (s storedFiles[T]) keepSame(r store.Reader, all *store.InventoryRows) error {
-	rows := s.rowsIn(all)
+// keepSame takes each file whose new rows equal its stored ones out of both the list and the new rows.
+func (s *storedFiles[T]) keepSame(r store.Reader, rows *[]T) error {
 	files := sliceutil.SortedSet(sliceutil.Map(*rows, T.PathKey))
 	stored, err := store.RowsOfFiles[T](r, files)
 	if err != nil {
@@ -202,14 +178,9 @@ func (s storedFiles[T]) keepSame(r store.Reader, all *store.InventoryRows) error
 	}
 	for _, file := range files {
 		if !differs[file] {
-			delete(s.keys, file)
+			delete(*s, file)
 		}
 	}
 	*rows = slices.DeleteFunc(*rows, func(row T) bool { return !differs[row.PathKey()] })
 	return nil
-}
-
-func (s storedFiles[T]) removeRest(write writeFunc) error {
-	defer clear(s.keys)
-	return writeBatches(write, slices.Sorted(maps.Keys(s.keys)), store.RemoveRowsOfFiles[T])
 }

@@ -23,3 +23,14 @@ func RowsOfFiles[T FileRow](r Reader, files []string) ([]T, error) {
 
 // RemoveRowsOfFiles deletes the rows that RowsOfFiles lists.
 func RemoveRowsOfFiles[T FileRow](tx Tx, files []string) error { return deleteIn[T](tx, "file", files) }
+
+// RemoveManifests deletes the rows of every type that were read from some files.
+func (tx Tx) RemoveManifests(files []string) error {
+	if err := RemoveRowsOfFiles[Definition](tx, files); err != nil {
+		return err
+	}
+	if err := RemoveRowsOfFiles[Binding](tx, files); err != nil {
+		return err
+	}
+	return RemoveRowsOfFiles[Manifest](tx, files)
+}

@@ -116,17 +116,6 @@ func (tx Tx) ClearResource(id string) error {
 	return tx.SetLinks(id, nil, nil)
 }
 
-// RemoveManifests deletes what was read from some files, given by the keys of their paths.
-func (tx Tx) RemoveManifests(files []string) error {
-	if err := deleteIn[Definition](tx, "file", files); err != nil {
-		return err
-	}
-	if err := deleteIn[Binding](tx, "file", files); err != nil {
-		return err
-	}
-	return deleteIn[Manifest](tx, "file", files)
-}
-
 // RemoveResources deletes resources, with all their rows.
 func (tx Tx) RemoveResources(ids []string) error {
 	if err := deleteIn[Link](tx, "owner", ids); err != nil {

@@ -92,7 +92,7 @@ type ResourceQuery struct {
 	Removed, EvenRemoved bool
 	Status               ResourceStatus
 	Edited               bool
-	Service              string
+	Service, Repository  string
 	// ExpiresBy keeps the resources that expire at or before this time.
 	ExpiresBy time.Time
 	// OlderThan maps templates to versions. Unless it is nil, it keeps the resources that have an older version of one of
@@ -111,6 +111,9 @@ func (q ResourceQuery) apply(db *gorm.DB) *gorm.DB {
 	}
 	if q.Removed && !q.EvenRemoved {
 		query = query.Where("removed") // This selects the index.
+	}
+	if q.Repository != "" {
+		query = query.Where("repository = ?", q.Repository)
 	}
 	if !q.Everything {
 		query = whereTeamIn(query, q.Teams...)
