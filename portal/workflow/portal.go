@@ -63,6 +63,7 @@ type Portal struct {
 	rollouts     *rollout.Tracker
 	background   Background
 	unmanaged    candidateCache
+	usage        usageCache
 	directory    Directory
 }
 

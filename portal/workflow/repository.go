@@ -14,6 +14,7 @@ import (
 	"countersign/gitwriter/forge"
 	"countersign/portal/atlantis"
 	"countersign/portal/inventory"
+	"countersign/portal/store"
 )
 
 // Repository is a target branch and the forge that hosts it.
@@ -101,6 +102,19 @@ func (r *repository) refresh(ctx context.Context) error {
 		return err
 	}
 	return r.index.CatchUp(ctx)
+}
+
+// inventoryVersion changes whenever the inventory has read another commit of any repository.
+func (p *Portal) inventoryVersion(r store.Reader) (store.JSON, error) {
+	var indexed []store.Repository
+	for _, repo := range p.repositories {
+		row, err := r.Repository(repo.Name)
+		if err != nil {
+			return "", err
+		}
+		indexed = append(indexed, row)
+	}
+	return store.Encode(indexed), nil
 }
 
 // pushBranch pushes a request's branch. On plain git, pushes that come at the same time are sent as one.

@@ -53,15 +53,11 @@ type candidateSource struct {
 // candidates lists everything that no resource owns, in order of repository and path. Callers must not change the list.
 func (p *Portal) candidates(ctx context.Context) ([]candidate, error) {
 	r := p.db.Read(ctx)
-	var indexed []store.Repository
-	for _, repo := range p.repositories {
-		row, err := r.Repository(repo.Name)
-		if err != nil {
-			return nil, err
-		}
-		indexed = append(indexed, row)
+	indexed, err := p.inventoryVersion(r)
+	if err != nil {
+		return nil, err
 	}
-	source := candidateSource{store.Encode(indexed), p.Company(), p.rules.Load(), p.routes.Load()}
+	source := candidateSource{indexed, p.Company(), p.rules.Load(), p.routes.Load()}
 	cache := &p.unmanaged
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
