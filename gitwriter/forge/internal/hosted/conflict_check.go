@@ -18,7 +18,7 @@ const (
 // ErrChecking says that the forge will not merge, perhaps only until it has checked for conflicts.
 var ErrChecking = NotReady(Checking.Reason)
 
-// awaitConflictCheck calls try. If ref is about to merge, it does so again while that gives ErrChecking, within a limit.
+// awaitConflictCheck calls try. If ref is about to merge, it repeats that while it gives ErrChecking, within a limit.
 func awaitConflictCheck(ctx context.Context, ref forge.Ref, try func() error) error {
 	deadline := time.Now().Add(conflictCheckPatience)
 	for {

@@ -238,8 +238,9 @@ func (f *Forge) SetStatus(ctx context.Context, ref forge.Ref, status forge.Statu
 	return f.api.SetStatus(ctx, ref, status)
 }
 
-func (f *Forge) Merge(ctx context.Context, ref forge.Ref, options forge.MergeOptions) (landed gitwriter.SHA, err error) {
-	err = awaitConflictCheck(ctx, ref, func() (err error) {
+func (f *Forge) Merge(ctx context.Context, ref forge.Ref, options forge.MergeOptions) (gitwriter.SHA, error) {
+	var landed gitwriter.SHA
+	err := awaitConflictCheck(ctx, ref, func() (err error) {
 		landed, err = f.merge(ctx, ref, options)
 		return err
 	})
