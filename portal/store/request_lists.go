@@ -168,6 +168,10 @@ func (r Reader) pageOfRequests(q RequestQuery, limit int) ([]Request, error) {
 	if q.ByUrgency {
 		order = "risk DESC, seq"
 	}
+	if len(q.among) > 0 {
+		// No index has this order. Otherwise PostgreSQL may read every newer request to find these few.
+		order = "0 + " + order
+	}
 	switch {
 	case q.After == 0:
 	case q.ByUrgency:

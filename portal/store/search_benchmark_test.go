@@ -4,6 +4,7 @@ package store_test
 
 import (
 	"fmt"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -39,20 +40,22 @@ func fillForSearch(b *testing.B, db *store.DB, size int) {
 // pageRows is what a page of 50 fetches. The last row shows that there is another page.
 const pageRows = 51
 
-// timeList reports the mean processor time of a list. That leaves out PostgreSQL's own work, so it also reports the
-// quickest run, which is the one that other programs disturbed least.
+// timeList reports the median time of a list. The quickest run would hide the plan that PostgreSQL changes to after
+// five runs of a statement.
 func timeList[T any](b *testing.B, name string, list func() ([]T, error)) {
 	b.Run(name, func(b *testing.B) {
-		quickest, used, found := time.Hour, processorTime(b), 0
+		var taken []time.Duration
+		used, found := processorTime(b), 0
 		for b.Loop() {
 			started := time.Now()
 			rows, err := list()
-			quickest = min(quickest, time.Since(started))
+			taken = append(taken, time.Since(started))
 			portaltest.Must(b, err)
 			found = len(rows)
 		}
+		slices.Sort(taken)
 		b.ReportMetric((processorTime(b)-used).Seconds()*1000/float64(b.N), "cpu-ms")
-		b.ReportMetric(quickest.Seconds()*1000, "quickest-ms")
+		b.ReportMetric(taken[len(taken)/2].Seconds()*1000, "median-ms")
 		b.ReportMetric(float64(found), "rows")
 	})
 }
