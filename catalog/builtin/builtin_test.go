@@ -38,6 +38,30 @@ func render(t testing.TB, template *catalog.Template, raw catalog.Answers) (cata
 	return scope(inputs), must(template.Render(scope(inputs)))(t)
 }
 
+func TestAMistypedRegionIsRefusedInTheConfiguration(t *testing.T) {
+	accepted := map[string]bool{
+		"eu-west-1": true, "us-gov-west-1": true, "eusc-de-east-1": true, "northamerica-northeast1": true,
+		"eu west 1": false, "EU-WEST-1": false, "eu_west_1": false, "Ireland": false,
+	}
+	checked := 0
+	for _, template := range resourceTemplates(t) {
+		for _, variable := range template.Variables {
+			if !strings.HasSuffix(variable.Name, "region") {
+				continue
+			}
+			checked++
+			for value, want := range accepted {
+				if got := variable.Accepts(value); got != want {
+					t.Errorf("%s accepts %q for %s: %t, want %t", template.Name, value, variable.Name, got, want)
+				}
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("no template has a region")
+	}
+}
+
 // eachCase renders every test case. It checks the error of a case that should be refused, and passes the others to
 // test.
 func eachCase(t *testing.T, test func(t *testing.T, dir string, rendered *catalog.Rendered, record catalog.Record)) {

@@ -11,6 +11,7 @@ variables:
     pattern: ^[0-9]{12}$
   region:
     description: The AWS region, such as eu-west-1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
   state_bucket:
     description: The S3 bucket that holds Terraform's state, in the same region.
   aws_provider_version:
@@ -22,6 +23,7 @@ variables:
     pattern: ^[0-9]{12}$
   identity_center_region:
     description: The region of IAM Identity Center, if it is not the environment's.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
     default: ""
   identity_center_role:
     description: The ARN of a role in that account for Terraform to assume, if its own credentials are for another.

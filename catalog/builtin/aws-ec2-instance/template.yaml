@@ -14,6 +14,7 @@ variables:
     default: aws
   region:
     description: The AWS region, such as eu-west-1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
   private_subnets:
     description: The IDs of subnets that assign no public addresses, with commas between them.
     pattern: ^subnet-[0-9a-f]+( *, *subnet-[0-9a-f]+)*$

@@ -13,6 +13,7 @@ variables:
     default: aws
   region:
     description: The AWS region, such as eu-west-1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
 
 inputs:
   type: object

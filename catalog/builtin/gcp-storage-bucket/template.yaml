@@ -10,6 +10,7 @@ variables:
     pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
   gcp_region:
     description: The Google Cloud region, such as europe-west1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
 
 inputs:
   type: object

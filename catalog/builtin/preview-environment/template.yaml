@@ -37,6 +37,7 @@ variables:
     default: aws
   region:
     description: The AWS region, such as eu-west-1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
   oidc_provider:
     description: The host and path of the cluster's OIDC issuer, without https:// or a final slash.
     pattern: ^[^:/\s]+(/[^/\s]+)*$

@@ -13,6 +13,7 @@ variables:
     default: aws
   region:
     description: The AWS region, such as eu-west-1.
+    pattern: ^[a-z]+(-[a-z0-9]+)+$
   state_bucket:
     description: The S3 bucket that holds Terraform's state, in the same region.
   aws_provider_version:
