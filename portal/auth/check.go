@@ -112,7 +112,8 @@ func (o *OIDC) checkClient(ctx context.Context, d *discovery) Finding {
 	case refusal.ErrorCode == "unauthorized_client", refusal.ErrorCode == "unsupported_grant_type":
 		return Finding{signInSubject, Failed,
 			"The provider does not let this client use the authorization code flow: " + o.errorForLog(err),
-			"Check the client's id, and allow that flow for it."}
+			"Check the client's id, allow that flow for it, and give it the redirect URI " +
+				o.options.PublicURL + CallbackPath + "."}
 	default:
 		return Finding{signInSubject, Warning,
 			"The provider's answer does not show whether it accepts the client: " + o.errorForLog(err),
