@@ -17,8 +17,8 @@ const fixedDescription = "Request %s merges once it is approved, here or [in Cou
 	"Countersign tells Atlantis when to apply. Do not do that yourself, and do not edit this pull request: " +
 	"each edit makes Atlantis plan again.\n"
 
-// mergeRequestText is the title and description. They say what the change is, and leave how far its review has got to
-// the commit status, so that no edit stands between an approval and the merge.
+// mergeRequestText is the title and description. They say what the change is, and only the commit status says whether
+// it is approved, so that no edit stands between an approval and the merge.
 func (rc *reconciler) mergeRequestText() forge.Text {
 	text := forge.Text{Title: rc.subjectLine(), PageURL: rc.portal.pageURL(rc.ID)}
 	if rc.repo.hasAtlantisOnGitea() {
@@ -26,7 +26,7 @@ func (rc *reconciler) mergeRequestText() forge.Text {
 		return text
 	}
 	text.Description = fmt.Sprintf(
-		"Countersign merges this once it is approved, here or [on its page](%s), which shows who has approved.\n",
+		"Countersign merges this only if it is approved, here or on [its page](%s). That page shows where it stands.\n",
 		text.PageURL)
 	if rc.usesAtlantis() {
 		text.Description += "\nCountersign tells Atlantis when to apply it. Do not do that yourself.\n"

@@ -202,8 +202,10 @@ func TestWhatPeopleDoOnTheForgeIsNoticed(t *testing.T) {
 	onEachForge(t, func(t *testing.T, h hosted) {
 		closed, retargeted, pushed := h.Submit(Dev1, Queue("closed")), h.Submit(Dev1, Queue("retargeted")),
 			h.Submit(Dev1, Queue("pushed"))
+		closedHead := h.host.Remote().Head(closed.MergeRequest.Branch)
 		h.host.Close(h.mergeRequest(closed).Number)
 		Contains(t, h.Await(closed.ID, workflow.Cancelled).Explanation, "closed on the forge")
+		h.awaitVerdict(closedHead, forge.StatusFailure)
 
 		h.host.Commit("other", map[string]string{"other.txt": "x"})
 		h.host.Retarget(h.mergeRequest(retargeted).Number, "other")

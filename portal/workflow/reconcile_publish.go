@@ -169,11 +169,13 @@ func (rc *reconciler) cleanUp(ctx context.Context) error {
 	return rc.runSteps(ctx, rc.checkForLateApply, rc.closeMergeRequest, rc.removeBranch, rc.releaseLocks, rc.markStepDone)
 }
 
+// closeMergeRequest also sets the status of one that someone else has closed, because they can reopen it.
 func (rc *reconciler) closeMergeRequest(ctx context.Context) error {
-	if rc.mr.State != forge.Open {
+	if rc.mr.State != forge.Open && rc.mr.State != forge.Closed {
 		return nil
 	}
-	if err := rc.syncMergeRequest(ctx); err != nil {
+	wasOpen := rc.mr.State == forge.Open
+	if err := rc.syncMergeRequest(ctx); err != nil || !wasOpen {
 		return err
 	}
 	return rc.repo.Forge.Close(ctx, rc.forgeRef())
