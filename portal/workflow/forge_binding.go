@@ -34,6 +34,10 @@ func (t *transition) updateBinding() {
 	}
 }
 
+// voidUnreadApprovals keeps any approval that is on the merge request now, and has not been read, from counting. Read
+// later, it would overrule what its author has decided since. The forge's clock cannot say which came first.
+func (t *transition) voidUnreadApprovals() { t.step.Thread.Binding.Code = "" }
+
 var errEditedCommand = Refuse(Conflict, ReasonStaleDigest,
 	"The forge says that the comment has changed since it was posted, which others than its author can do. "+
 		"Post it again as a new comment.")
@@ -75,7 +79,8 @@ func whyUnbound(binding store.ApprovalBinding, entry threadEntry, byComment bool
 	case entry.commit == "":
 		return "The forge does not say which commit you approved."
 	case binding.Unread:
-		return "It may have been given before the current plan arrived, or before the approvals were reset."
+		return "It may have been given before the current plan arrived, before someone asked for changes or " +
+			"withdrew a review, or before the approvals were reset."
 	case binding.NeedsCode && entry.code == "":
 		return "This commit has had more than one plan, and your review does not say which one you read."
 	}

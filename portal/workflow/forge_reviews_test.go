@@ -425,6 +425,40 @@ func TestOnlyAnApprovalThatIsNotEnoughGetsAReply(t *testing.T) {
 	})
 }
 
+func TestAnUnreadApprovalDoesNotOverruleALaterDecisionInCountersign(t *testing.T) {
+	for name, decide := range map[string]func(*reviewed) error{
+		"asking for changes": func(m *reviewed) error {
+			_, err := m.Portal.Review(m.t.Context(), SecOps1, m.ID, workflow.RequestChanges, m.Digest, "On second thought.")
+			return err
+		},
+		"withdrawing": func(m *reviewed) error {
+			m.hosted.Approve(SecOps1, m.Request)
+			_, err := m.Portal.Withdraw(m.t.Context(), SecOps1, m.ID)
+			return err
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEachForge(t, func(t *testing.T, h hosted) {
+				needTwoApprovals(h)
+				m := h.forReview(h.Submit(Dev1, Queue("orders")))
+				h.host.SetDown(true)
+				m.approve("one")
+				Must(t, decide(m))
+				h.host.SetDown(false)
+				m.refused("one", "Not counted", 0)
+
+				oldCommand := m.Command
+				m.until("shows any new code", func(*workflow.Request) bool {
+					m.reload()
+					return oldCommand == "" || m.Command != oldCommand
+				})
+				m.approve("one")
+				m.untilApprovals(1)
+			})
+		})
+	}
+}
+
 func TestARestoredBackupDoesNotCountAWithdrawnForgeApprovalAgain(t *testing.T) {
 	t.Parallel()
 	h := newHosted(t, forgetest.NewGitHub)

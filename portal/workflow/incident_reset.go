@@ -64,7 +64,7 @@ func (t *transition) resetApprovals() error {
 		return nil
 	}
 	t.ResetDue = false
-	t.step.Thread.Binding.Code = "" // What was approved on the merge request with this code must not count later.
+	t.voidUnreadApprovals()
 	t.requeue = true
 	hadApprovals := t.decision.Automatic != "" || slices.ContainsFunc(t.reviews, isApproval)
 	t.decision = t.requireAfterReset(t.decision)

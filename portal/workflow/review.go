@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"countersign/policy"
 	"countersign/portal/store"
 )
 
@@ -100,6 +101,9 @@ func (t *transition) review(a Actor, seen Seen, verdict Verdict, comment string)
 	if t.isAssignedTo(a) {
 		t.assignee = nil
 	}
+	if verdict == RequestChanges && a.Channel() != policy.ChannelForge {
+		t.voidUnreadApprovals()
+	}
 	if verdict == Reject {
 		if err := t.setState(Rejected, a.Name+" rejected it."); err != nil {
 			return err
@@ -180,6 +184,7 @@ func (p *Portal) Withdraw(ctx context.Context, a Actor, id string) (*Request, er
 		if err := t.mayWithdraw(a); err != nil {
 			return err
 		}
+		t.voidUnreadApprovals()
 		return t.withdraw(a, "")
 	})
 }
