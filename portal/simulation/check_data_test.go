@@ -24,7 +24,10 @@ func (s *simulation) checkData(c *commit) {
 	destroyChosen := func(file string) bool {
 		request := s.tracked(c.request)
 		if request == nil {
-			return strings.Contains(lifetimeIn(c.before[c.recordPath()]), catalog.ExpiryDestroy)
+			// The commit need not change the record, if an earlier delete left that as this one wants it.
+			name := strings.TrimSuffix(strings.TrimPrefix(path.Base(file), queueTemplate+"-"), ".yaml")
+			record := c.before[catalog.RecordPath("dev", queueTemplate, name)]
+			return strings.Contains(lifetimeIn(record), catalog.ExpiryDestroy)
 		}
 		return slices.ContainsFunc(request.items(), func(item workflow.Draft) bool {
 			return item.Terms.Destroy && path.Base(file) == manifestName(queueTemplate, item.Terms.Confirm)
