@@ -32,11 +32,16 @@ func (p *Portal) resetApprovalsIn(ctx context.Context, tx store.Tx, repository, 
 	return nil
 }
 
+// awaitsReset reports whether an incident has come since the request's approvals, which have not been ended yet. A merge
+// that may be under way is left to the final check, which holds the merge lock.
+func (req *loadedRequest) awaitsReset() bool {
+	return req.ResetDue && req.state().underReview() && !req.merging()
+}
+
 // resetIfUnmerged ends the approvals of a request that was approved at the time of an incident, once git shows that
 // it has not merged.
 func (rc *reconciler) resetIfUnmerged(ctx context.Context) error {
-	// A merge that may be under way is left to the final check, which holds the merge lock.
-	if !rc.ResetDue || !rc.state().underReview() || rc.merging() {
+	if !rc.awaitsReset() {
 		return nil
 	}
 	if err := rc.repo.refresh(ctx); err != nil {

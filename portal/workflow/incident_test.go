@@ -155,6 +155,63 @@ func TestARewrittenHistoryEndsApprovalsByPeopleAndByRule(t *testing.T) {
 	verifyAudit(t, w, exportAudit(t, w), 2)
 }
 
+// approvedBeforeARewrite returns a role that was approved before an incident, and whose job has not run since.
+func approvedBeforeARewrite(t *testing.T, w *World) *workflow.Request {
+	t.Helper()
+	_, role := approvedRole(w)
+	w.Stop()
+	w.StartWithoutJobs()
+	w.Push(map[string]string{"notes.txt": "Soon lost."})
+	forceBack(w)
+	Must(t, w.Portal.Refresh(t.Context()))
+	onlyIncident(t, w, store.HistoryRewritten)
+	return w.Request(role.ID)
+}
+
+func TestAMergeByHandJustAfterAnIncidentIsABypass(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		role := approvedBeforeARewrite(t, h.World)
+		h.host.Merge(h.mergeRequest(role).Number)
+		h.Stop()
+		h.Start()
+		Contains(t, h.Await(role.ID, workflow.Merged).Bypass, "without approval")
+	})
+}
+
+func TestACommitThatEqualsAChangeWhoseApprovalsHaveJustEndedIsReported(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	role := approvedBeforeARewrite(t, w)
+	files := map[string]string{}
+	for _, file := range role.Files {
+		files[file.Path] = *file.New
+	}
+	w.Push(files)
+	alerts, err := w.Portal.Alerts(t.Context(), SecOps2)
+	Must(t, err)
+	if len(alerts) == 0 || alerts[0].Commit != w.Remote.Head("main") {
+		t.Errorf("SecOps were not told of the commit: %+v", alerts)
+	}
+	if role = w.Request(role.ID); role.State != workflow.Open || len(role.Reviews) > 0 {
+		t.Errorf("the request is %s, with %d reviews", role.State, len(role.Reviews))
+	}
+}
+
+func TestARestoreOnAForgeKeepsWhatCountersignMergedAfterTheBackup(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		queue, role := approvedRole(h.World)
+		restore := h.Backup()
+		h.Approve(SecOps2, queue)
+		h.Await(role.ID, workflow.Merged)
+		h.Stop()
+		restore()
+		h.Start()
+		if bypass := h.Await(role.ID, workflow.Merged).Bypass; bypass != "" {
+			t.Error(bypass)
+		}
+	})
+}
+
 func TestARestoreEndsApprovalsThoughNothingOutsideRemembersTheRejection(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) *World{

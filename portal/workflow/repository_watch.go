@@ -36,6 +36,12 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 	touched := sliceutil.Map(reservations, func(h store.ReservationHolder) string { return h.RequestID })
 	touched = sliceutil.SortedSet(touched)
 	approved, err := w.findApprovedRequest(tx, commit, touched)
+	// Countersign's own merges cite the audit log, and a restored database may not know of them. Anyone else who merges
+	// after an incident does so without approval.
+	if err == nil && approved != nil && approved.awaitsReset() && commit.Trailer(gitwriter.TrailerAudit) == "" {
+		err = w.portal.applyTransition(ctx, tx, approved, (*transition).recomputeState)
+		approved = nil
+	}
 	switch {
 	case err != nil:
 	case approved != nil:
