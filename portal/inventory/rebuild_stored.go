@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -22,8 +21,14 @@ type storedInventory struct {
 }
 
 func (b *rebuilder) listStoredFiles() error {
-	r, repository, s := b.index.DB.Read(b.ctx), b.index.Repository, &b.stored
-	return errors.Join(s.manifests.list(r, repository), s.definitions.list(r, repository), s.bindings.list(r, repository))
+	r := b.index.DB.Read(b.ctx)
+	if err := b.stored.manifests.list(r, b.index.Repository); err != nil {
+		return err
+	}
+	if err := b.stored.definitions.list(r, b.index.Repository); err != nil {
+		return err
+	}
+	return b.stored.bindings.list(r, b.index.Repository)
 }
 
 // listStoredResources allows a resource's rows to be kept if nobody had changed it by hand, and if the commits that
@@ -80,21 +85,27 @@ func (s storedInventory) keepResource(id string, record catalog.Record) bool {
 
 // keepFiles keeps the stored rows of each file that has the same ones among the new rows, and takes those out.
 func (s storedInventory) keepFiles(r store.Reader, rows *store.InventoryRows) error {
-	return errors.Join(
-		s.manifests.keepSame(r, &rows.Manifests),
-		s.definitions.keepSame(r, &rows.Definitions),
-		s.bindings.keepSame(r, &rows.Bindings),
-	)
+	if err := s.manifests.keepSame(r, &rows.Manifests); err != nil {
+		return err
+	}
+	if err := s.definitions.keepSame(r, &rows.Definitions); err != nil {
+		return err
+	}
+	return s.bindings.keepSame(r, &rows.Bindings)
 }
 
 // removeRest deletes all the rows that were not kept.
 func (s storedInventory) removeRest(write writeFunc) error {
-	return errors.Join(
-		removeListed(write, s.manifests, store.RemoveRowsOfFiles[store.Manifest]),
-		removeListed(write, s.definitions, store.RemoveRowsOfFiles[store.Definition]),
-		removeListed(write, s.bindings, store.RemoveRowsOfFiles[store.Binding]),
-		removeListed(write, s.resources, store.Tx.RemoveResources),
-	)
+	if err := removeListed(write, s.manifests, store.RemoveRowsOfFiles[store.Manifest]); err != nil {
+		return err
+	}
+	if err := removeListed(write, s.definitions, store.RemoveRowsOfFiles[store.Definition]); err != nil {
+		return err
+	}
+	if err := removeListed(write, s.bindings, store.RemoveRowsOfFiles[store.Binding]); err != nil {
+		return err
+	}
+	return removeListed(write, s.resources, store.Tx.RemoveResources)
 }
 
 // removeListed deletes the rows that a map's keys stand for, and empties the map.
