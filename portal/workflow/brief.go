@@ -45,10 +45,7 @@ type BriefSection struct {
 	Lines   []string `json:"lines"`
 }
 
-const (
-	reasonHeading    = "Reason"
-	approvalsHeading = "Approvals"
-)
+const reasonHeading = "Reason"
 
 // AllSections returns the changes as a section, and then the other sections.
 func (b Brief) AllSections() []BriefSection {
@@ -65,6 +62,11 @@ func (b Backend) Brief(ctx context.Context, id string) (Brief, error) {
 }
 
 func (p *Portal) brief(req *loadedRequest) Brief {
+	return p.briefWith(req, BriefSection{"Approvals", req.approvalLines(RequiredApprovals.progressLines)})
+}
+
+// briefWith returns a brief whose last section is approvals.
+func (p *Portal) briefWith(req *loadedRequest, approvals BriefSection) Brief {
 	brief := Brief{
 		Seen:  req.current(),
 		Title: req.Title, URL: p.pageURL(req.ID),
@@ -80,7 +82,7 @@ func (p *Portal) brief(req *loadedRequest) Brief {
 		{"Access", req.accessLines()},
 		{"Plan", req.planLines()},
 		{"Policy", req.policyLines()},
-		{approvalsHeading, req.approvalLines(RequiredApprovals.progressLines)},
+		approvals,
 	}
 	brief.Sections = slices.DeleteFunc(sections, func(s BriefSection) bool { return len(s.Lines) == 0 })
 	brief.Incomplete = req.decision.Access.Truncated

@@ -38,7 +38,8 @@ func (rc *reconciler) mergeRequestText() forge.Text {
 // describe writes a request's brief in Markdown. Whatever a person could have written goes inside a code fence.
 func (p *Portal) describe(repo *repository, req *loadedRequest) string {
 	var b strings.Builder
-	brief := p.brief(req)
+	// It leaves out who has approved, so that an approval does not have to edit the description.
+	brief := p.briefWith(req, BriefSection{"Approvals needed", req.approvalLines(RequiredApprovals.neededLines)})
 	section := func(heading string, lines ...string) {
 		quoted, isCut := fence(strings.Join(lines, "\n"))
 		fmt.Fprintf(&b, "\n### %s\n\n%s", heading, quoted)
@@ -61,9 +62,6 @@ func (p *Portal) describe(repo *repository, req *loadedRequest) string {
 			"and [the request's page](%s) shows them.\n", req.Step, steps, brief.URL)
 	}
 	for _, s := range brief.Sections {
-		if s.Heading == approvalsHeading {
-			s = BriefSection{"Approvals needed", req.approvalLines(RequiredApprovals.neededLines)}
-		}
 		section(s.Heading, s.Lines...)
 	}
 	b.WriteString(req.howToReview(repo))
