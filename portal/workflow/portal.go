@@ -62,8 +62,8 @@ type Portal struct {
 	metrics      *metrics
 	rollouts     *rollout.Tracker
 	background   Background
-	unmanaged    candidateCache
-	usage        usageCache
+	unmanaged    cache[candidateSource, []candidate]
+	usage        cache[store.JSON, map[string]int]
 	directory    Directory
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"sync"
 
 	"countersign/catalog"
 	"countersign/portal/company"
@@ -35,14 +34,8 @@ func (c candidate) sharesFileWith(other candidate) bool {
 	return c.Repository == other.Repository && c.Path == other.Path
 }
 
-// candidateCache holds all the candidates, until a repository, the company or the catalog changes. Their teams and
-// templates follow from the configuration, so the database cannot filter by those.
-type candidateCache struct {
-	mu         sync.Mutex
-	source     candidateSource
-	candidates []candidate
-}
-
+// candidateSource is all that the candidates depend on. Their teams and templates follow from the configuration, so
+// the database cannot filter by those, and the whole list is cached.
 type candidateSource struct {
 	indexed store.JSON
 	company *company.Company
@@ -58,18 +51,13 @@ func (p *Portal) candidates(ctx context.Context) ([]candidate, error) {
 		return nil, err
 	}
 	source := candidateSource{indexed, p.Company(), p.rules.Load(), p.routes.Load()}
-	cache := &p.unmanaged
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if cache.source == source {
-		return cache.candidates, nil
-	}
-	definitions, err := inventory.Unowned(r)
-	if err != nil {
-		return nil, err
-	}
-	cache.source, cache.candidates = source, p.placeDefinitions(source, definitions)
-	return cache.candidates, nil
+	return p.unmanaged.get(source, func() ([]candidate, error) {
+		definitions, err := inventory.Unowned(r)
+		if err != nil {
+			return nil, err
+		}
+		return p.placeDefinitions(source, definitions), nil
+	})
 }
 
 func (p *Portal) placeDefinitions(source candidateSource, definitions []store.Definition) []candidate {
