@@ -1,5 +1,5 @@
 # Installs and starts the real servers and programs that the e2e tests use.
-# .ci/run sources this file, after setting $lab to an empty folder.
+# .ci/run sources this file, after setting $lab and $scratch to empty folders, for the programs and for their data.
 
 export PATH="$PATH:$lab/tools/bin:$lab/lint/bin:$lab/terraform/bin"
 export COUNTERSIGN_CRDS="${COUNTERSIGN_CRDS:-$PWD/../shared/crds}" COUNTERSIGN_PROVIDERS="$lab/terraform/plugins"
@@ -36,12 +36,12 @@ postgres() {
 }
 
 start_postgres() {
-	mkdir "$lab/postgres"
-	if ((EUID == 0)); then chown postgres "$lab/postgres"; fi
-	postgres initdb -D "$lab/postgres" -U postgres -A trust -N -E UTF8 >/dev/null &&
-		postgres pg_ctl -D "$lab/postgres" -l "$lab/postgres/log" -w -o "-h 127.0.0.1 -p 21040 -k '' -F -N 500" start
+	mkdir "$scratch/postgres"
+	if ((EUID == 0)); then chown postgres "$scratch/postgres"; fi
+	postgres initdb -D "$scratch/postgres" -U postgres -A trust -N -E UTF8 >/dev/null &&
+		postgres pg_ctl -D "$scratch/postgres" -l "$scratch/postgres/log" -w -o "-h 127.0.0.1 -p 21040 -k '' -F -N 500" start
 }
 
 stop_postgres() {
-	if [[ -f $lab/postgres/postmaster.pid ]]; then postgres pg_ctl -D "$lab/postgres" -m immediate stop; fi
+	if [[ -f $scratch/postgres/postmaster.pid ]]; then postgres pg_ctl -D "$scratch/postgres" -m immediate stop; fi
 }

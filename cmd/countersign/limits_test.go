@@ -20,12 +20,13 @@ import (
 	. "countersign/portal/portaltest"
 )
 
-// capped runs countersign with 384 MiB of memory and 30 seconds of processor time. Past either, it dies.
+// capped runs countersign with 384 MiB of memory and 30 seconds of processor time. Past either, it dies. It collects
+// garbage at the default pace, whatever the tests do.
 func capped(t *testing.T, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
-	return exec.CommandContext(ctx, "prlimit", append([]string{
-		fmt.Sprint("--data=", 384<<20), "--cpu=30", "--core=0", "countersign",
+	return exec.CommandContext(ctx, "env", append([]string{
+		"--unset=GOGC", "prlimit", fmt.Sprint("--data=", 384<<20), "--cpu=30", "--core=0", "countersign",
 	}, args...)...)
 }
 
