@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -422,6 +423,16 @@ func TestOnlyAnApprovalThatIsNotEnoughGetsAReply(t *testing.T) {
 		if count := m.replies(); count != 1 {
 			t.Errorf("it has %d replies, want 1", count)
 		}
+	})
+}
+
+func TestWithdrawingAnUnreadApprovalSaysHowToStopIt(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		m := h.forReview(h.Submit(Dev1, Queue("orders")))
+		h.host.SetDown(true)
+		m.approve("one")
+		_, err := m.Portal.Withdraw(t.Context(), SecOps1, m.ID)
+		Contains(t, fmt.Sprint(err), "no review", "ask for changes here")
 	})
 }
 

@@ -272,9 +272,18 @@ var errAlreadyApproved = Refuse(Conflict, ReasonAlreadyApproved,
 
 func (req *loadedRequest) mayWithdraw(a Actor) error {
 	if _, reviewed := req.reviewBy(a.Person); !reviewed || a.Machine {
-		return Refuse(Forbidden, ReasonNoReview, "You have no review of this request to withdraw.")
+		return req.refuseWithdrawal()
 	}
 	return req.mayChange()
+}
+
+func (req *loadedRequest) refuseWithdrawal() error {
+	message := "You have no review of this request to withdraw."
+	if takesForgeReviews := req.step.Thread.Binding.Code != ""; takesForgeReviews && req.state().underReview() {
+		message += " An approval on the merge request counts once Countersign has read it. " +
+			"To stop one that it has not read yet, ask for changes here."
+	}
+	return Refuse(Forbidden, ReasonNoReview, "%s", message)
 }
 
 // membershipLifetime is how recently the identity provider must have confirmed an approver's groups.
