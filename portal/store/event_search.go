@@ -66,12 +66,14 @@ func (r Reader) SearchEvents(q EventQuery) (EventSearch, error) {
 }
 
 // isChange matches one event for each change. A request that is merged without approval is first noticed as a commit
-// from outside, and that event is left out. Appending an empty text makes both databases read the events in order,
-// where they would otherwise sort all the merges again for each page.
+// from outside, and that event is left out. A forced push stays in, even if it ends at a merge: its incident is the
+// next event. Appending an empty text makes both databases read the events in order, where they would otherwise sort
+// all the merges again for each page.
 const isChange = `kind || '' IN ('merged', 'step_merged', 'bypassed', 'outside_change') AND
 	(kind <> 'outside_change' OR NOT EXISTS (
 		SELECT 1 FROM events later WHERE later.commit_sha = events.commit_sha AND later.seq > events.seq
-		AND later.kind || '' IN ('merged', 'step_merged', 'bypassed')))`
+		AND later.kind || '' IN ('merged', 'step_merged', 'bypassed'))
+	OR EXISTS (SELECT 1 FROM events raised WHERE raised.seq = events.seq + 1 AND raised.kind = 'incident'))`
 
 func (s *EventSearch) where(condition string, args ...any) {
 	s.query = s.query.Where(condition, args...)

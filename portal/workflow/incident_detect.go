@@ -33,29 +33,30 @@ func (p *Portal) reportRestore(ctx context.Context) error {
 	})
 }
 
-// checkCitedHead finds a restore that the store cannot detect, such as that of a disk's snapshot. The sign of one is a
-// merge commit that cites an audit event which the database does not have.
-func (w targetWatcher) checkCitedHead(ctx context.Context, tx store.Tx, commit gitwriter.CommitInfo) error {
+// citesLostEvent reports whether a commit cites an audit event that the database does not have. Unless someone made the
+// citation up, Countersign merged that commit after the backup from which the database was restored.
+func citesLostEvent(r store.Reader, commit gitwriter.CommitInfo) (bool, error) {
 	cited := commit.Trailer(gitwriter.TrailerAudit)
 	seq := audit.CitedSeq(cited)
 	if seq <= 0 {
-		return nil
+		return false, nil
 	}
-	event, err := tx.EventAt(seq)
-	if err != nil {
-		return err
-	}
-	if audit.Cite(event) == cited {
-		return nil
-	}
+	event, err := r.EventAt(seq)
+	return audit.Cite(event) != cited, err
+}
+
+// reportLostEvent raises an incident for a commit that cites a lost event, unless a known restore explains it. That is
+// how Countersign finds a restore that the store cannot detect, such as that of a disk's snapshot.
+func (w targetWatcher) reportLostEvent(ctx context.Context, tx store.Tx, commit gitwriter.CommitInfo) error {
 	incidents, err := tx.IncidentsIn(w.repo.Name)
-	explains := func(i store.Incident) bool { return i.Kind == store.DatabaseRestored && !i.At.Before(commit.When) }
 	if err != nil {
 		return err
 	}
+	explains := func(i store.Incident) bool { return i.Kind == store.DatabaseRestored && !i.At.Before(commit.When) }
 	if slices.ContainsFunc(incidents, explains) {
 		return nil
 	}
+	seq := audit.CitedSeq(commit.Trailer(gitwriter.TrailerAudit))
 	cause := fmt.Sprintf("The database is older than git: commit %s in %s cites audit event %d, "+
 		"which the database does not have. "+
 		"Whatever people decided after the backup is lost.", commit.SHA.Short(), w.repo.Name, seq)

@@ -32,10 +32,16 @@ func (p *Portal) resetApprovalsIn(ctx context.Context, tx store.Tx, repository, 
 	return nil
 }
 
-// awaitsReset reports whether an incident has come since the request's approvals, which have not been ended yet. A merge
-// that may be under way is left to the final check, which holds the merge lock.
+// awaitsReset reports whether the request still holds approvals from before an incident. A merge that may be under way
+// is left to the final check, which holds the merge lock.
 func (req *loadedRequest) awaitsReset() bool {
 	return req.ResetDue && req.state().underReview() && !req.merging()
+}
+
+// coversMerge reports whether the request's approvals cover a merge that has just been found. After an incident, they
+// cover only one that Countersign made after the backup: see citesLostEvent.
+func (req *loadedRequest) coversMerge(afterBackup bool) bool {
+	return req.state().isApproved() && (!req.awaitsReset() || afterBackup)
 }
 
 // resetIfUnmerged ends the approvals of a request that was approved at the time of an incident, once git shows that

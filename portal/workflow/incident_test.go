@@ -192,12 +192,33 @@ func TestACommitThatEqualsAChangeWhoseApprovalsHaveJustEndedIsReported(t *testin
 	if len(alerts) == 0 || alerts[0].Commit != w.Remote.Head("main") {
 		t.Errorf("SecOps were not told of the commit: %+v", alerts)
 	}
-	if role = w.Request(role.ID); role.State != workflow.Open || len(role.Reviews) > 0 {
-		t.Errorf("the request is %s, with %d reviews", role.State, len(role.Reviews))
+	w.Stop()
+	w.Start()
+	w.AwaitThat(role.ID, "has lost its approvals", func(r *workflow.Request) bool {
+		return Count(r, workflow.EventApprovalsReset) == 1 && r.State != workflow.Merged
+	})
+}
+
+func TestAMergeByHandThatIsFetchedWithAForcePushIsABypass(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	_, role := approvedRole(w)
+	w.Push(map[string]string{"notes.txt": "Soon lost."})
+	branchHead := w.Remote.Head(role.MergeRequest.Branch)
+	w.Stop()
+	w.Remote.Git("update-ref", "refs/heads/main", string(branchHead))
+	w.Start()
+	Contains(t, w.Await(role.ID, workflow.Merged).Bypass, "without approval")
+
+	report, err := w.Portal.EvidenceReport(t.Context(), SecOps2, workflow.EvidenceFilter{}, 0, "")
+	Must(t, err)
+	rows := report.Items
+	if len(rows) != 2 || !strings.Contains(rows[0].Note, "was rewritten") || rows[1].Basis != workflow.BasisBypassed {
+		t.Errorf("the evidence report is %+v, want the force push and the bypass", rows)
 	}
 }
 
-func TestARestoreOnAForgeKeepsWhatCountersignMergedAfterTheBackup(t *testing.T) {
+func TestARestoreBlamesNobodyElseForWhatCountersignMergedAfterTheBackup(t *testing.T) {
 	onEachForge(t, func(t *testing.T, h hosted) {
 		queue, role := approvedRole(h.World)
 		restore := h.Backup()
@@ -206,8 +227,15 @@ func TestARestoreOnAForgeKeepsWhatCountersignMergedAfterTheBackup(t *testing.T) 
 		h.Stop()
 		restore()
 		h.Start()
-		if bypass := h.Await(role.ID, workflow.Merged).Bypass; bypass != "" {
-			t.Error(bypass)
+		role = h.Await(role.ID, workflow.Merged)
+		if last := role.Timeline[len(role.Timeline)-1]; role.Bypass != "" || last.Text != "found that it had merged" {
+			t.Errorf("the approved role's timeline ends with %+v", last)
+		}
+		Contains(t, h.Await(queue.ID, workflow.Merged).Bypass, "the database holds no approval")
+		for _, event := range h.Events() {
+			if strings.Contains(event.Note, "Someone merged") || strings.Contains(event.Note, "without going through") {
+				t.Errorf("of Countersign's own merge, the audit log says: %s", event.Note)
+			}
 		}
 	})
 }

@@ -39,18 +39,39 @@ func (rc *reconciler) finishMerge(ctx context.Context, commit gitwriter.SHA) err
 	if rc.handedOver {
 		return nil
 	}
-	var bypass string
-	err := rc.repo.Git.Verify(commit, rc.stepChange())
-	mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
-	switch {
-	case err != nil && !differs:
+	bypass, err := rc.findBypass(ctx, commit)
+	if err != nil {
 		return err
-	case !rc.state().isApproved():
-		bypass = "It was merged outside Countersign, without approval."
-	case differs:
-		bypass = textutil.Printable("What landed is not what was approved: " + mismatch.Reason + ".")
 	}
 	return rc.update(ctx, func(t *transition) error { return t.markLanded(commit, bypass) })
+}
+
+// noApprovalOnRecord describes a merge on approvals that a restore has lost, and also a commit that imitates one.
+const noApprovalOnRecord = "The commit says that Countersign merged it, but the database holds no approval of it."
+
+// findBypass says how the commit that merged the request was not as approved, or returns "" if it was.
+func (rc *reconciler) findBypass(ctx context.Context, commit gitwriter.SHA) (string, error) {
+	err := rc.repo.Git.Verify(commit, rc.stepChange())
+	mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
+	if err != nil && !differs {
+		return "", err
+	}
+	info, err := rc.repo.Git.CommitInfo(commit)
+	if err != nil {
+		return "", err
+	}
+	afterBackup, err := citesLostEvent(rc.portal.db.Read(ctx), info)
+	switch {
+	case err != nil:
+		return "", err
+	case !rc.coversMerge(afterBackup) && afterBackup:
+		return noApprovalOnRecord, nil
+	case !rc.coversMerge(afterBackup):
+		return "It was merged outside Countersign, without approval.", nil
+	case differs:
+		return textutil.Printable("What landed is not what was approved: " + mismatch.Reason + "."), nil
+	}
+	return "", nil
 }
 
 // findMerge is finishMerge for a merge whose commit the forge has not named. It asks the forge only if the inventory
@@ -68,7 +89,11 @@ func (rc *reconciler) findMerge(ctx context.Context) error {
 // markLanded records the commit of the current step. Bypass says how it was not as approved, or is "".
 func (t *transition) markLanded(commit gitwriter.SHA, bypass string) error {
 	var note string
-	if !t.merging() && bypass == "" {
+	switch {
+	case t.merging() || bypass != "":
+	case t.awaitsReset():
+		note = t.ResetCause + " The commit says that Countersign merged it, but the database has no record of that."
+	default:
 		note = "Someone merged the approved change before Countersign did."
 	}
 	t.step.Landed = string(commit)

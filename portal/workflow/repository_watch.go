@@ -26,7 +26,11 @@ type targetWatcher struct {
 // step merged. If not, and the commit touches managed files, it alerts SecOps. It also runs the jobs of the other
 // requests whose files were touched.
 func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit inventory.Commit) (bool, error) {
-	if err := w.checkCitedHead(ctx, tx, commit.CommitInfo); err != nil {
+	afterBackup, err := citesLostEvent(tx.Reader, commit.CommitInfo)
+	if err == nil && afterBackup {
+		err = w.reportLostEvent(ctx, tx, commit.CommitInfo)
+	}
+	if err != nil {
 		return false, err
 	}
 	reservations, err := tx.ReservationHolders(inventory.FileKeys(w.repo.Name, commit.Paths))
@@ -35,22 +39,14 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 	}
 	touched := sliceutil.Map(reservations, func(h store.ReservationHolder) string { return h.RequestID })
 	touched = sliceutil.SortedSet(touched)
-	approved, err := w.findApprovedRequest(tx, commit, touched)
-	// Countersign's own merges cite the audit log, and a restored database may not know of them. Anyone else who merges
-	// after an incident does so without approval.
-	if err == nil && approved != nil && approved.awaitsReset() && commit.Trailer(gitwriter.TrailerAudit) == "" {
-		err = w.portal.applyTransition(ctx, tx, approved, (*transition).recomputeState)
-		approved = nil
-	}
+	approved, err := w.findApprovedRequest(tx, commit, touched, afterBackup)
 	switch {
 	case err != nil:
 	case approved != nil:
 		touched = slices.DeleteFunc(touched, func(id string) bool { return id == approved.ID })
 		err = w.portal.applyTransition(ctx, tx, approved, func(t *transition) error { return t.markLanded(commit.SHA, "") })
 	case len(commit.Managed) > 0:
-		err = w.reportOutsideChange(ctx, tx, commit.SHA,
-			fmt.Sprintf("Commit %s by %s changed %s in %s without going through Countersign.",
-				commit.SHA.Short(), commit.Author.Name, textutil.SomeOf(commit.Managed), w.repo.Name))
+		err = w.reportOutsideChange(ctx, tx, commit, afterBackup)
 	}
 	if err != nil {
 		return false, err
@@ -61,7 +57,7 @@ func (w targetWatcher) Committed(ctx context.Context, tx store.Tx, commit invent
 // findApprovedRequest finds the request whose approved step the commit is, or returns nil. It compares content, because
 // anyone can write a trailer or leave one out.
 func (w targetWatcher) findApprovedRequest(
-	tx store.Tx, commit inventory.Commit, requests []string,
+	tx store.Tx, commit inventory.Commit, requests []string, afterBackup bool,
 ) (*loadedRequest, error) {
 	// Two requests may hold the same change, so try the one that the commit names first.
 	if named := commit.Trailer(gitwriter.TrailerRequest); slices.Contains(requests, named) {
@@ -72,7 +68,7 @@ func (w targetWatcher) findApprovedRequest(
 		if err != nil {
 			return nil, err
 		}
-		if !req.state().isApproved() || req.step.Landed != "" || req.Repository != w.repo.Name {
+		if !req.coversMerge(afterBackup) || req.step.Landed != "" || req.Repository != w.repo.Name {
 			continue
 		}
 		err = w.repo.Git.Verify(commit.SHA, req.stepChange())
@@ -114,8 +110,16 @@ func (w targetWatcher) citeLastChain(tx store.Tx, commit gitwriter.SHA) error {
 	}
 }
 
-func (w targetWatcher) reportOutsideChange(ctx context.Context, tx store.Tx, commit gitwriter.SHA, note string) error {
-	if err := w.recordFinding(tx, EventOutsideChange, commit, note); err != nil {
+func (w targetWatcher) reportOutsideChange(
+	ctx context.Context, tx store.Tx, commit inventory.Commit, afterBackup bool,
+) error {
+	how := " without going through Countersign."
+	if afterBackup {
+		how = ". " + noApprovalOnRecord
+	}
+	note := fmt.Sprintf("Commit %s by %s changed %s in %s%s",
+		commit.SHA.Short(), commit.Author.Name, textutil.SomeOf(commit.Managed), w.repo.Name, how)
+	if err := w.recordFinding(tx, EventOutsideChange, commit.SHA, note); err != nil {
 		return err
 	}
 	return w.portal.alertSecOps(ctx, tx, "Unapproved change in "+w.repo.Name, textutil.Printable(note),

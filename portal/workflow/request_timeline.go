@@ -106,14 +106,19 @@ var eventTexts = map[EventKind]string{
 }
 
 func eventText(e store.Event) string {
-	switch kind := EventKind(e.Kind); kind {
+	kind := EventKind(e.Kind)
+	switch kind {
 	case EventRevised:
 		return fmt.Sprintf("made revision %d", e.Revision)
 	case EventBranchPushed:
 		return fmt.Sprintf("pushed the branch for revision %d", e.Revision)
 	case EventApproved:
 		return fmt.Sprintf("approved revision %d", e.Revision)
-	default:
-		return eventTexts[kind]
+	case EventMerged, EventStepMerged:
+		// Only a merge that Countersign did not see through itself has a note.
+		if e.Note != "" {
+			return "found that it had merged"
+		}
 	}
+	return eventTexts[kind]
 }
