@@ -17,7 +17,7 @@ func (rc *reconciler) mergeIfApproved(ctx context.Context) error {
 	case outside != "" && rc.state() == Applying:
 		return rc.stop(ctx, Failed, EventFailed, outside)
 	case outside != "":
-		return &waitError{reason: outside, blocked: true}
+		return rc.blockOn(ctx, outside)
 	case rc.state() == Applying:
 		return rc.merge(ctx)
 	case !rc.state().underReview():

@@ -121,6 +121,25 @@ func TestAnotherPersonsPushBlocksTheMergeUntilItIsDiscarded(t *testing.T) {
 	}
 }
 
+func TestACommitFromBeforeTheMergeRequestOpenedCanBeDiscardedToo(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		h.Stop()
+		h.StartWithoutJobs()
+		r, err := h.Portal.Submit(t.Context(), Dev1, Queue("orders"), "")
+		Must(t, err)
+		h.host.Commit(workflow.BranchPrefix+r.ID, map[string]string{"dev/payments/admin.yaml": "kind: Role\n"})
+		h.Stop()
+		h.Start()
+		h.awaitStanding(h.Approve(SecOps2, r), "Someone else pushed")
+		_, err = h.Portal.Retry(t.Context(), Dev1, r.ID)
+		Must(t, err)
+		h.Await(r.ID, workflow.Merged)
+		if _, landed := h.Remote.Read("main", "dev/payments/admin.yaml"); landed {
+			t.Error("the foreign file reached main")
+		}
+	})
+}
+
 func TestWhatGetsToTheTargetAnotherWayIsReported(t *testing.T) {
 	t.Parallel()
 	w := New(t)

@@ -92,6 +92,19 @@ func (rc *reconciler) outsideChange() string {
 	return ""
 }
 
+// blockOn blocks the request because of an outside change. It stores the branch's head, which Retry discards, because
+// there may be no merge request yet on which that was seen.
+func (rc *reconciler) blockOn(ctx context.Context, outsideChange string) error {
+	err := rc.update(ctx, func(t *transition) error {
+		t.step.ObservedHead = observedHeadOf(rc.mr).String()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return &waitError{reason: outsideChange, blocked: true}
+}
+
 // checkTargetExists fails if the target branch is gone. A forge then closes or retargets the merge request by itself,
 // which must not be taken for something that a person did.
 func (rc *reconciler) checkTargetExists(ctx context.Context) error {
