@@ -218,6 +218,20 @@ func TestAMergeByHandThatIsFetchedWithAForcePushIsABypass(t *testing.T) {
 	}
 }
 
+func TestAMergeThatIsForcedAwayBeforeItIsFetchedIsReported(t *testing.T) {
+	onEachForge(t, func(t *testing.T, h hosted) {
+		r := h.Submit(Dev1, Queue("orders"))
+		h.Stop()
+		h.host.Merge(h.mergeRequest(r).Number)
+		forceBack(h.World)
+		h.LoseDataFolder()
+		h.Start()
+		Contains(t, h.Await(r.ID, workflow.Merged).Bypass, "main does not hold that commit")
+		h.AwaitNotification("secops", workflow.NotifyAlert)
+		h.Land(Dev1, Queue("orders"))
+	})
+}
+
 func TestARestoreBlamesNobodyElseForWhatCountersignMergedAfterTheBackup(t *testing.T) {
 	onEachForge(t, func(t *testing.T, h hosted) {
 		queue, role := approvedRole(h.World)

@@ -51,13 +51,18 @@ const noApprovalOnRecord = "The commit says that Countersign merged it, but the 
 
 // findBypass says how the commit that merged the request was not as approved, or returns "" if it was.
 func (rc *reconciler) findBypass(ctx context.Context, commit gitwriter.SHA) (string, error) {
-	err := rc.repo.Git.Verify(commit, rc.stepChange())
-	mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
-	if err != nil && !differs {
+	info, err := rc.repo.Git.CommitInfo(commit)
+	// Just after a merge, the commit may still arrive. Later, a force push has taken it before it could be fetched.
+	if errors.Is(err, gitwriter.ErrUnknownCommit) && !rc.mayStillMerge() {
+		return fmt.Sprintf("The forge says that it was merged as %s, but %s does not hold that commit, "+
+			"so what landed cannot be checked. Someone may have force-pushed.", commit.Short(), rc.targetBranch()), nil
+	}
+	if err != nil {
 		return "", err
 	}
-	info, err := rc.repo.Git.CommitInfo(commit)
-	if err != nil {
+	err = rc.repo.Git.Verify(commit, rc.stepChange())
+	mismatch, differs := errors.AsType[*gitwriter.MismatchError](err)
+	if err != nil && !differs {
 		return "", err
 	}
 	afterBackup, err := citesLostEvent(rc.portal.db.Read(ctx), info)

@@ -38,8 +38,7 @@ func (rc *reconciler) readMergeRequest(ctx context.Context) (err error) {
 	}
 	rc.isFresh = rc.unlock != nil
 	// A run that crashed during its merge leaves the hold behind.
-	abandoned := rc.mr.State == forge.Open && rc.merging() && rc.state() != Applying &&
-		rc.portal.now().Sub(*rc.step.FinalCheckAt) > mergeHoldLimit
+	abandoned := rc.mr.State == forge.Open && rc.merging() && rc.state() != Applying && !rc.mayStillMerge()
 	seen := observedHeadOf(rc.mr).String()
 	if rc.mr.State != forge.Open || (seen == rc.step.ObservedHead && !abandoned) {
 		return nil
@@ -51,6 +50,11 @@ func (rc *reconciler) readMergeRequest(ctx context.Context) (err error) {
 		}
 		return nil
 	})
+}
+
+// mayStillMerge reports whether a call to merge was made so lately that it may not have taken full effect.
+func (rc *reconciler) mayStillMerge() bool {
+	return rc.merging() && rc.portal.now().Sub(*rc.step.FinalCheckAt) <= mergeHoldLimit
 }
 
 // observedHead is what a poll can see of an open merge request. When it differs from the stored one, the job runs
