@@ -218,11 +218,10 @@ func (r Reader) BlockedRequestIDs(state string) ([]string, error) {
 	return all[string](r.db.Model(&Request{}).Select("id").Where("state = ? AND blocked", state).Order("seq"))
 }
 
-// LastApprovedRequest returns the most recently approved of a resource's requests that are in a state, or the zero
-// value.
-func (r Reader) LastApprovedRequest(resource, state string) (Request, error) {
-	return optional[Request](r.db.Where(hasItemFor+" AND state = ? AND approved_at IS NOT NULL", resource, state).
-		Order("approved_at DESC"))
+// ApprovedRequestIDs lists a resource's approved requests that are in a state, the most recently approved first.
+func (r Reader) ApprovedRequestIDs(resource, state string) ([]string, error) {
+	return all[string](r.db.Model(&Request{}).Select("id").
+		Where(hasItemFor+" AND state = ? AND approved_at IS NOT NULL", resource, state).Order("approved_at DESC"))
 }
 
 // RequestThatAdded returns the newest request that creates or imports a resource and has merged a step, or the zero

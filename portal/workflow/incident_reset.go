@@ -129,19 +129,22 @@ func incidentConcern(r store.Reader, rule string, proposed *proposal.Proposal) (
 
 // lifetimeConcern finds a lifetime that a rewritten history has brought back, after a later approval had replaced it.
 func lifetimeConcern(r store.Reader, resource string, proposed *proposal.Proposal) (string, error) {
-	last, err := r.LastApprovedRequest(resource, string(Merged))
+	ids, err := r.ApprovedRequestIDs(resource, string(Merged))
 	if err != nil {
 		return "", err
 	}
-	if last.ID == "" {
-		return "", nil
+	for _, id := range ids {
+		req, err := loadRequest(r, id)
+		switch {
+		case err != nil:
+			return "", err
+		case req.bySystem():
+			// Countersign's own requests keep whatever lifetime they find in git, so they do not approve it.
+			continue
+		case store.Encode(req.itemFor(resource).After().Lifetime) == store.Encode(proposed.Before().Lifetime):
+			return "", nil
+		}
+		return "The lifetime in the repository is not the one that was last approved, in " + id + ".", nil
 	}
-	req, err := loadRequest(r, last.ID)
-	if err != nil {
-		return "", err
-	}
-	if store.Encode(req.itemFor(resource).After().Lifetime) == store.Encode(proposed.Before().Lifetime) {
-		return "", nil
-	}
-	return "The lifetime in the repository is not the one that was last approved, in " + last.ID + ".", nil
+	return "", nil
 }

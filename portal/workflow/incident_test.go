@@ -120,6 +120,38 @@ func TestAcknowledgingRestoresOnlyTheLifetimesThatWereLastApproved(t *testing.T)
 	Contains(t, awaitExpiryReview(t, w, revived).RequiredApprovals[0].Reason, "not the one that was last approved")
 }
 
+func TestPuttingProtectionBackApprovesNoLifetime(t *testing.T) {
+	t.Parallel()
+	w := New(t)
+	resource := w.Land(Dev1, With(Queue("orders"), workflow.Terms{
+		TTL: "4h", OnExpiry: "destroy", Confirm: "orders",
+	})).Resource
+	// latest waits until the resource has this many requests, and returns the id of the newest.
+	latest := func(count int) string {
+		detail := w.AwaitResource(resource, "has a new request", func(r *workflow.ResourceDetail) bool {
+			return len(r.Requests) == count
+		})
+		return detail.Requests[0].ID
+	}
+	removal := w.Approve(SecOps2, w.Submit(Dev1, With(Removal(resource), destroyOrders)))
+	w.AwaitThat(removal.ID, "has merged a step", func(r *workflow.Request) bool {
+		return Count(r, workflow.EventStepMerged) == 1
+	})
+	unprotected := w.Remote.Head("main")
+	_, err := w.Portal.Cancel(t.Context(), Dev1, removal.ID)
+	Must(t, err)
+	w.Await(latest(3), workflow.Merged)
+	w.Land(Dev1, With(Edit(resource, nil), workflow.Terms{TTL: "none"}))
+
+	w.Remote.Git("update-ref", "refs/heads/main", string(unprotected))
+	w.Await(w.Approve(SecOps2, w.Request(latest(5))).ID, workflow.Merged)
+	Must(t, w.Portal.AcknowledgeIncident(t.Context(), SecOps1, onlyIncident(t, w, store.HistoryRewritten).ID, "Fine."))
+	w.Advance(5 * time.Hour)
+	if expiry := w.Request(latest(6)); expiry.State != workflow.Open {
+		t.Errorf("the removal at the end of the replaced lifetime is %s: %s", expiry.State, expiry.Explanation)
+	}
+}
+
 func TestRevertingAnExtensionStartsNoDestroy(t *testing.T) {
 	t.Parallel()
 	w := New(t)
